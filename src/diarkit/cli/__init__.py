@@ -1,0 +1,57 @@
+"""The `diarkit` command. Each subcommand is a thin module here that imports its work late."""
+
+import signal
+import warnings
+from importlib import import_module
+from typing import Any
+
+import click
+
+from diarkit.errors import DiarkitError, DiarkitWarning
+
+COMMANDS = [
+    "run",
+    "postprocess",
+    "score",
+    "label",
+    "report",
+    "split",
+    "convert",
+    "enroll",
+    "reference",
+    "train",
+]
+
+
+class Diarkit(click.Group):
+    """Shows each error and warning as one line on standard error."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return COMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        return getattr(import_module(f"diarkit.cli.{cmd_name}"), cmd_name)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # tidy up as for Ctrl-C
+        with warnings.catch_warnings(action="always", category=DiarkitWarning):
+            warnings.showwarning = lambda text, *_, **__: click.echo(f"Warning: {text}", err=True)
+            try:
+                return super().invoke(ctx)
+            except BrokenPipeError:
+                raise  # click ends quietly
+            except click.UsageError as error:
+                raise click.UsageError(error.format_message()) from error  # without the usage text
+            except DiarkitError as error:
+                raise click.ClickException(str(error)) from error
+            except OSError as error:
+                where = f"{error.filename}: " if error.filename else ""
+                raise click.ClickException(f"{where}{error.strerror or error}") from error
+
+
+@click.group(cls=Diarkit, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="diarkit")
+def main() -> None:
+    """Say who spoke when in a recording. Start with: diarkit run audio.wav -o out.rttm"""

@@ -1,0 +1,36 @@
+"""The nouns that every part shares: a turn, and the turns of one recording."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+Seconds = float
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class Turn:
+    """One speaker talking from `start` to `end`."""
+
+    start: Seconds
+    end: Seconds
+    speaker: str
+
+    @property
+    def duration(self) -> Seconds:
+        return self.end - self.start
+
+
+@dataclass(frozen=True, init=False)
+class Diarization:
+    """Who spoke when in one recording. Turns are kept in order of time, and may overlap."""
+
+    recording: str
+    turns: tuple[Turn, ...]
+
+    def __init__(self, recording: str, turns: Iterable[Turn] = ()) -> None:
+        object.__setattr__(self, "recording", recording)
+        object.__setattr__(self, "turns", tuple(sorted(turns)))
+
+    @property
+    def speakers(self) -> list[str]:
+        """In order of first appearance."""
+        return list(dict.fromkeys(turn.speaker for turn in self.turns))
