@@ -1,0 +1,125 @@
+"""Reading audio: any format, any length, a few seconds at a time.
+
+soundfile reads PCM and FLAC, PyAV everything else. The format is told from the content, not the
+name, and length is what decodes, not what a header says.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import soxr
+from numpy.typing import ArrayLike
+
+from diarkit.audio import pcm
+from diarkit.audio.downmix import downmix
+from diarkit.audio.source import Source, from_array
+from diarkit.errors import DiarkitError
+from diarkit.files import PathLike
+from diarkit.frames import RATE, Floats
+from diarkit.turns import Seconds
+
+MAX_HOURS = 48
+MIN_RATE, MAX_RATE = 1000, 768_000
+MAX_CHANNELS = 64
+AUDIO_SUFFIXES = frozenset(
+    {".wav", ".wave", ".rf64", ".w64", ".flac", ".aif", ".aiff", ".aifc", ".au", ".caf", ".sph"}
+    | {".mp2", ".mp3", ".m4a", ".m4b", ".aac", ".ogg", ".oga", ".opus", ".wma", ".amr", ".ac3"}
+    | {".mp4", ".m4v", ".mov", ".mkv", ".mka", ".webm", ".avi", ".wmv", ".mpg", ".mts", ".3gp"}
+)
+
+
+@dataclass(frozen=True)
+class Audio:
+    """A recording that can be streamed any number of times. It holds no file open."""
+
+    path: Path | None
+    _source: Source
+
+    @classmethod
+    def open(cls, path: PathLike) -> Self:
+        path = Path(path)
+        try:
+            _check_file(path)
+            source = pcm.probe(path)
+            if source is None:
+                from diarkit.audio import media  # PyAV is slow to import
+
+                source = media.probe(path)
+        except OSError as error:
+            raise DiarkitError(f"{path}: cannot read: {error.strerror or error}") from error
+        return cls(path, source)
+
+    @classmethod
+    def from_samples(cls, samples: ArrayLike, rate: int) -> Self:
+        """From [samples] or [samples, channels]: floats with full scale 1, or integer PCM."""
+        return cls(None, from_array(np.asarray(samples), rate))
+
+    def __post_init__(self) -> None:
+        if not MIN_RATE <= self.rate <= MAX_RATE:
+            raise DiarkitError(
+                f"{self}: the sample rate, {self.rate} Hz, is not between {MIN_RATE} and {MAX_RATE}"
+            )
+        if not 1 <= self.channels <= MAX_CHANNELS:
+            raise DiarkitError(
+                f"{self}: has {self.channels} channels, not 1 to {MAX_CHANNELS}"
+                + ("" if self.path else "; the shape must be [samples, channels]")
+            )
+        self._check_length(self.expected_seconds or 0)
+
+    def __str__(self) -> str:
+        return str(self.path or "the audio")
+
+    @property
+    def rate(self) -> int:
+        return self._source.rate
+
+    @property
+    def channels(self) -> int:
+        return self._source.channels
+
+    @property
+    def expected_seconds(self) -> Seconds | None:
+        """The header's estimate, good for a progress bar. Count samples for the true length."""
+        return self._source.seconds
+
+    @property
+    def bits(self) -> int | None:
+        """The size of an integer that holds each sample exactly, or None for floats."""
+        return self._source.bits
+
+    def blocks(self) -> Iterator[Floats]:
+        """The samples at their own rate, as [samples, channels] with full scale 1."""
+        count = 0
+        for block in self._source.read():
+            if self.bits is None and not np.isfinite(block).all():
+                at = (count + np.isfinite(block).all(axis=1).argmin()) / self.rate
+                raise DiarkitError(f"{self}: has NaN or infinite samples at {at:.2f} s")
+            count += len(block)
+            self._check_length(count / self.rate)
+            yield block
+
+    def mono(self) -> Iterator[Floats]:
+        """The samples at 16 kHz in one channel. Blocks vary in length, and none is empty."""
+        blocks = downmix(self.blocks())
+        return blocks if self.rate == RATE else filter(len, _resample(blocks, self.rate))
+
+    def _check_length(self, seconds: Seconds) -> None:
+        if seconds > MAX_HOURS * 3600:
+            raise DiarkitError(f"{self}: is longer than the limit of {MAX_HOURS} hours")
+
+
+def _check_file(path: Path) -> None:
+    size = path.stat().st_size
+    if not path.is_file():
+        raise DiarkitError(f"{path}: is a {'folder' if path.is_dir() else 'stream'}, not a file")
+    if size == 0:
+        raise DiarkitError(f"{path}: the file is empty")
+
+
+def _resample(blocks: Iterator[Floats], rate: int) -> Iterator[Floats]:
+    stream = soxr.ResampleStream(rate, RATE, num_channels=1)
+    yield from map(stream.resample_chunk, blocks)
+    yield stream.resample_chunk(np.zeros(0, np.float32), last=True)
