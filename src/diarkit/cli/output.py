@@ -1,0 +1,42 @@
+"""Where a command's result goes: a file, or standard output."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from diarkit import formats
+from diarkit.files import check_output, write_text
+from diarkit.turns import Diarization
+
+output_option = click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path, readable=False),
+    callback=lambda _context, _option, path: None if str(path) == "-" else path,
+    help="Where to write; standard output if not given.",
+)
+format_option = click.option(
+    "--format",
+    type=click.Choice(list(formats.FORMATS), case_sensitive=False),
+    help="The output's format.  [default: by its extension, or rttm]",
+)
+
+
+def prepare(output: Path | None, format: str | None, inputs: Iterable[Path] = ()) -> str:
+    """Refuse a bad output before the work starts, and return the name of its format."""
+    format = formats.output_format(output, format)
+    if output:
+        check_output(output, inputs)
+    return format
+
+
+def emit(diarization: Diarization, output: Path | None, format: str | None = None) -> None:
+    emit_text(formats.dumps(diarization, formats.output_format(output, format)), output)
+
+
+def emit_text(text: str, output: Path | None = None) -> None:
+    if output:
+        write_text(output, text)
+    else:
+        click.echo(text.encode(), nl=False)  # as bytes, to be UTF-8 in any locale

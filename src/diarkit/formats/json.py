@@ -1,0 +1,35 @@
+"""diarkit's JSON: {"recording", "speakers", "turns": [{"start", "end", "speaker"}]}."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+from diarkit.errors import DiarkitError
+from diarkit.formats.names import as_id, recording_id
+from diarkit.formats.text import dump_json, read_json, span
+from diarkit.turns import Diarization, Turn
+
+
+def read(path: Path) -> dict[str, Diarization]:
+    match read_json(path):
+        case {"turns": list(entries)} as document:
+            name = as_id(str(document.get("recording") or recording_id(path)))
+            turns = (_turn(entry, f"{path}, turn {n}") for n, entry in enumerate(entries, 1))
+            return {name: Diarization(name, turns)}
+    raise DiarkitError(f'{path}: is not a diarization: it has no list of "turns"')
+
+
+def _turn(entry: object, where: str) -> Turn:
+    match entry:
+        case {"start": start, "end": end, "speaker": str() | int() as speaker}:
+            return Turn(*span(start, end, where), str(speaker))
+    raise DiarkitError(f'{where}: needs a "start", an "end" and a "speaker"')
+
+
+def dumps(diarization: Diarization) -> str:
+    return dump_json(
+        {
+            "recording": diarization.recording,
+            "speakers": diarization.speakers,
+            "turns": [asdict(turn) for turn in diarization.turns],
+        }
+    )

@@ -1,0 +1,85 @@
+"""What every reader shares: the limits, and errors that name the file and the place in it."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from diarkit.errors import DiarkitError
+from diarkit.turns import Seconds
+
+MAX_BYTES = 100_000_000
+MAX_SECONDS = 10_000_000
+
+
+def check_size(path: Path, size: int) -> None:
+    if size > MAX_BYTES:
+        raise DiarkitError(f"{path}: is over the limit of {MAX_BYTES // 10**6} MB; split it")
+
+
+@contextmanager
+def reading(path: Path, kind: str = "text") -> Iterator[None]:
+    """Wrap a call that reads `path`, and turn any way in which it fails into one line."""
+    try:
+        check_size(path, path.stat().st_size)
+        yield
+    except DiarkitError:
+        raise
+    except OSError as error:
+        raise DiarkitError(f"{path}: cannot read: {error.strerror or error}") from error
+    except UnicodeError as error:
+        raise DiarkitError(f"{path}: is not UTF-8 text; save it as UTF-8") from error
+    except Exception as error:  # the formats' libraries raise all sorts, Exception itself included
+        cause = " ".join(str(error).split())[:120]
+        raise DiarkitError(f"{path}: is not valid {kind}: {cause}") from error
+
+
+def read_text(path: Path) -> str:
+    with reading(path), path.open(encoding="utf-8-sig") as file:
+        text = file.read(MAX_BYTES + 1)
+    check_size(path, len(text))  # a pipe has no size until it is read
+    return text
+
+
+def read_json(path: Path) -> Any:
+    with reading(path, "JSON"):
+        document = json.loads(read_text(path))
+        dump_json(document).encode()  # JSON can spell half a character, which no output can hold
+    return document
+
+
+def dump_json(document: object) -> str:
+    return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+
+
+def records(path: Path) -> Iterator[tuple[str, list[str]]]:
+    """The place and fields of each line of a NIST file, without blank lines and comments."""
+    # Files joined with `cat` carry their byte-order marks along.
+    text = re.sub(r"(?m)[ \t];;.*$|\ufeff", "", read_text(path))
+    name = str(path)
+    for number, line in enumerate(text.split("\n"), 1):
+        fields = line.split()
+        if fields and fields[0][0] not in ";#":
+            yield f"{name}, line {number}", fields
+
+
+def seconds(value: Any, where: str) -> Seconds:
+    """A time from a file, checked."""
+    try:
+        time = float(value)
+    except (TypeError, ValueError, OverflowError):
+        comma = re.fullmatch(r"[\d.]+,\d+", str(value))
+        advice = "; write decimals with a point" if comma else ""
+        raise DiarkitError(f"{where}: {value!r:.40} is not a time in seconds{advice}") from None
+    if not 0 <= time <= MAX_SECONDS:
+        raise DiarkitError(f"{where}: the time {value!s:.40} is not from 0 to {MAX_SECONDS:,} s")
+    return time
+
+
+def span(start: Any, end: Any, where: str) -> tuple[Seconds, Seconds]:
+    start, end = seconds(start, where), seconds(end, where)
+    if end < start:
+        raise DiarkitError(f"{where}: ends at {end} s, before its start at {start} s")
+    return start, end
