@@ -18,6 +18,7 @@ from diarkit.audio.downmix import downmix
 from diarkit.audio.source import Source, from_array
 from diarkit.errors import DiarkitError
 from diarkit.files import PathLike
+from diarkit.formats import recording_id
 from diarkit.frames import RATE, Floats
 from diarkit.turns import Seconds
 
@@ -71,6 +72,11 @@ class Audio:
 
     def __str__(self) -> str:
         return str(self.path or "the audio")
+
+    @property
+    def recording(self) -> str:
+        """The id under which its turns are saved."""
+        return recording_id(self.path or "audio")
 
     @property
     def rate(self) -> int:

@@ -4,7 +4,7 @@ Time is the container's, as a player shows it: a late start or a hole in the sou
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import chain, groupby
 from pathlib import Path
@@ -22,6 +22,7 @@ from diarkit.turns import Seconds
 MIN_GAP = 0.1  # timestamps jitter by less than this
 MAX_BROADCAST_GAP = 10.0  # a longer jump in a broadcast stream is a new clock, as for ffmpeg
 MIN_MISSING = 0.5  # ending this long before the stated end is truncation
+TS_DISCONT = 0x200  # AVFMT_TS_DISCONT: the flag of formats whose clock may jump
 BITS = {"u8": 16, "s16": 16, "s32": 32}
 
 
@@ -32,19 +33,20 @@ def probe(path: Path) -> Source:
             raise DiarkitError(f"{path}: is not audio that can be decoded")
         seconds = container.duration / av.time_base if container.duration else None
         bits = BITS.get(codec.format.packed.name)
-        return Source(codec.rate, codec.channels, seconds, bits, partial(_read, path))
+        return Source(codec.rate, codec.channels, seconds, bits, partial(read, path))
 
 
 @contextmanager
 def _open(path: Path) -> Iterator[tuple[InputContainer, av.AudioStream]]:
-    # FFmpeg gets an open file and no protocols, so neither a name nor a playlist can make it
-    # open anything else.
+    # FFmpeg gets an open file with no name, and no protocols. So it goes by content alone, and
+    # neither a name nor a playlist can make it open anything else.
     options = {"protocol_whitelist": "none", "ignore_length": str(int(outgrew_header(path)))}
     try:
-        with (
-            path.open("rb") as file,
-            av.open(file, "r", container_options=options, metadata_errors="replace") as container,
-        ):
+        with ExitStack() as stack:
+            file = stack.enter_context(path.open("rb", buffering=0))
+            file.name = ""
+            container = av.open(file, "r", container_options=options, metadata_errors="replace")
+            stack.enter_context(container)
             if not container.streams.audio:
                 raise DiarkitError(f"{path}: has no sound track")
             default = av.stream.Disposition.default
@@ -53,20 +55,22 @@ def _open(path: Path) -> Iterator[tuple[InputContainer, av.AudioStream]]:
         raise DiarkitError(f"{path}: is not audio, or is too damaged to read") from error
 
 
-def _read(path: Path) -> Iterator[Floats]:
+def read(path: Path, damaged: bool = False) -> Iterator[Floats]:
     with _open(path) as (container, stream):
         rate, layout = stream.codec_context.rate, stream.codec_context.layout
+        # Most codecs decode to planar floats, but PyAV can crash on eight or more planes.
+        floats = "fltp" if layout.nb_channels < 8 else "flt"
         decoder = _Decoder(container, stream)
         count = 0
         # Joined files and broadcasts change their rate or channels part-way.
         for _, frames in groupby(_gather(decoder.frames()), _kind):
-            resampler = av.AudioResampler("flt", layout, rate)
+            resampler = av.AudioResampler(floats, layout, rate)
             for block in _convert(frames, resampler):
                 count += len(block)
                 yield block
         if count == 0 and decoder.damaged:
             raise DiarkitError(f"{path}: is not audio, or is too damaged to read")
-        if decoder.damaged or decoder.ended_early() or _is_cut_ogg(path, container):
+        if damaged or decoder.damaged or decoder.ended_early() or _is_cut_ogg(path, container):
             warn_damaged(path, count / rate)
 
 
@@ -81,7 +85,7 @@ class _Decoder:
 
     def frames(self) -> Iterator[av.AudioFrame]:
         """The stream's frames, with silent ones where its timestamps leave a gap."""
-        is_broadcast = self.container.format.flags & av.format.Flags.ts_discont.value
+        is_broadcast = self.container.format.flags & TS_DISCONT
         clock = self.origin
         for frame in self._decode():
             gap = (frame.time or 0) - clock
@@ -151,7 +155,8 @@ def _kind(frame: av.AudioFrame) -> tuple[str, str, int]:
 def _convert(frames: Iterator[av.AudioFrame], resampler: av.AudioResampler) -> Iterator[Floats]:
     for frame in chain(frames, [None]):
         for converted in resampler.resample(frame):
-            yield np.asarray(converted.to_ndarray(), np.float32).reshape(converted.samples, -1)
+            planes = np.asarray(converted.to_ndarray(), np.float32)
+            yield planes.T.reshape(converted.samples, -1)
 
 
 def _is_cut_ogg(path: Path, container: InputContainer) -> bool:
@@ -159,7 +164,7 @@ def _is_cut_ogg(path: Path, container: InputContainer) -> bool:
     if container.format.name != "ogg":
         return False
     with path.open("rb") as file:
-        file.seek(max(0, container.size - 2**16))
+        file.seek(max(0, path.stat().st_size - 2**16))
         page = b"OggS\0" + file.read().rpartition(b"OggS\0")[2]
     return (
         len(page) < 27 or not page[5] & 4 or len(page) < 27 + page[26] + sum(page[27:][: page[26]])

@@ -79,7 +79,7 @@ def _read(path: Path, truncated: bool) -> Iterator[Floats]:
         from diarkit.audio import media
 
         # libsndfile gives up at the first damaged FLAC frame; FFmpeg reads on
-        for block in media.probe(path).read():
+        for block in media.read(path, damaged=True):
             if count < len(block):
                 yield block[count:]
             count = max(0, count - len(block))
