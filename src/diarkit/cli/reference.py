@@ -1,0 +1,23 @@
+from pathlib import Path
+
+import click
+
+from diarkit.cli.output import emit, format_option, output_option, prepare
+
+
+@click.command()
+@click.argument("audio", type=click.Path(path_type=Path))
+@output_option
+@format_option
+def reference(audio: Path, output: Path | None, format: str | None) -> None:
+    """Make a reference from one speaker per channel.
+
+    Speech is detected on each channel of AUDIO. Overlap is kept and crosstalk is ignored.
+
+    \b
+    Example: diarkit reference call.wav -o reference.rttm
+    """
+    from diarkit.channels import diarize_channels
+
+    format = prepare(output, format, [audio])
+    emit(diarize_channels(audio), output, format)
