@@ -1,0 +1,33 @@
+from pathlib import Path
+
+import click
+
+from diarkit.cli.output import recording_option
+
+
+@click.command()
+@click.argument("turns", type=click.Path(path_type=Path))
+@click.argument("audio", type=click.Path(path_type=Path))
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    required=True,
+    metavar="DIR",
+    help="The folder to write into.",
+)
+@click.option("--per-turn", is_flag=True, help="One file per turn, not per speaker.")
+@recording_option
+def split(turns: Path, audio: Path, output: Path, per_turn: bool, recording: str | None) -> None:
+    """Write one audio file per speaker, or per turn.
+
+    TURNS is an RTTM, JSON, TextGrid or ELAN file. The WAV files keep the sample rate, channels
+    and quality of AUDIO. Their paths are printed.
+
+    \b
+    Example: diarkit split talk.rttm talk.m4a -o speakers
+    """
+    from diarkit import clips
+
+    for path in clips.split(turns, audio, output, per_turn=per_turn, recording=recording):
+        click.echo(click.format_filename(path))
