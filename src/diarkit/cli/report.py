@@ -1,0 +1,33 @@
+from pathlib import Path
+
+import click
+
+from diarkit.cli.output import recording_option
+
+
+@click.command()
+@click.argument("turns", type=click.Path(path_type=Path))
+@click.argument("audio", type=click.Path(path_type=Path), required=False)
+@click.option(
+    "-o", "--output", type=click.Path(path_type=Path), required=True, help="The HTML file to write."
+)
+@click.option(
+    "--reference",
+    type=click.Path(path_type=Path),
+    help="The true turns, to show misses, false alarms and confusions.",
+)
+@recording_option
+def report(
+    turns: Path, audio: Path | None, output: Path, reference: Path | None, recording: str | None
+) -> None:
+    """Make a web page with a timeline of the speakers.
+
+    TURNS is an RTTM, JSON, TextGrid or ELAN file. The page is one file and works offline. With
+    AUDIO it holds a compressed copy of the sound, and plays from wherever you click.
+
+    \b
+    Example: diarkit report talk.rttm talk.m4a -o talk.html
+    """
+    from diarkit import page
+
+    page.report(turns, audio, output=output, reference=reference, recording=recording)
