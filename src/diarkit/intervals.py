@@ -41,6 +41,13 @@ def time_within(spans: ArrayLike, windows: ArrayLike) -> NDArray[np.float64]:
     return np.diff(np.interp(windows, spans.ravel(), so_far)).ravel()
 
 
+def distance(spans: ArrayLike, times: ArrayLike) -> NDArray[np.float64]:
+    """How far each time is from the nearest span."""
+    edges, times = np.r_[-np.inf, union(spans).ravel(), np.inf], np.asarray(times, np.float64)
+    after = np.searchsorted(edges, times, "right")
+    return np.where(after % 2, np.minimum(times - edges[after - 1], edges[after] - times), 0.0)
+
+
 def turn_spans(diarization: Diarization) -> Spans:
     """One span per turn, as written."""
     return as_spans([(turn.start, turn.end) for turn in diarization.turns])

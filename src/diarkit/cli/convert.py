@@ -3,11 +3,7 @@ from pathlib import Path
 import click
 
 from diarkit import formats
-from diarkit.cli.output import emit, format_option, output_option, prepare
-
-recording_option = click.option(
-    "--recording", metavar="ID", help="Which recording to take from an RTTM that holds several."
-)
+from diarkit.cli.output import emit, format_option, output_option, prepare, recording_option
 
 
 @click.command()

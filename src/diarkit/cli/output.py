@@ -1,4 +1,4 @@
-"""Where a command's result goes: a file, or standard output."""
+"""Options that commands share, and where a result goes: a file, or standard output."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -20,6 +20,9 @@ format_option = click.option(
     "--format",
     type=click.Choice(list(formats.FORMATS), case_sensitive=False),
     help="The output's format.  [default: by its extension, or rttm]",
+)
+recording_option = click.option(
+    "--recording", metavar="ID", help="Which recording to take from an RTTM that holds several."
 )
 
 

@@ -1,0 +1,32 @@
+from pathlib import Path
+
+import click
+
+from diarkit import transcripts
+from diarkit.cli.output import emit_text, output_option, recording_option
+
+
+@click.command()
+@click.argument("turns", type=click.Path(path_type=Path))
+@click.argument("transcript", type=click.Path(path_type=Path))
+@output_option
+@click.option(
+    "--format",
+    type=click.Choice(transcripts.OUTPUTS, case_sensitive=False),
+    help="The output's format.  [default: by its extension, or txt]",
+)
+@recording_option
+def label(
+    turns: Path, transcript: Path, output: Path | None, format: str | None, recording: str | None
+) -> None:
+    """Put speakers on a transcript.
+
+    TURNS is what `diarkit run` wrote. TRANSCRIPT is an SRT, WebVTT or Whisper JSON file; where it
+    has word times, a cue is split at each change of speaker.
+
+    \b
+    Example: diarkit label talk.rttm talk.json -o talk.srt
+    """
+    labelled = transcripts.label(turns, transcript, output, format=format, recording=recording)
+    if output is None:
+        emit_text(transcripts.dumps(labelled, format or "txt"))
