@@ -62,10 +62,10 @@ def read(path: Path, damaged: bool = False) -> Iterator[Floats]:
         floats = "fltp" if layout.nb_channels < 8 else "flt"
         decoder = _Decoder(container, stream)
         count = 0
-        # Joined files and broadcasts change their rate or channels part-way.
-        for _, frames in groupby(_gather(decoder.frames()), _kind):
+        # Joined files and broadcasts change their rate or channels part-way, which crashes a FIFO.
+        for _, frames in groupby(decoder.frames(), _kind):
             resampler = av.AudioResampler(floats, layout, rate)
-            for block in _convert(frames, resampler):
+            for block in _convert(_gather(frames), resampler):
                 count += len(block)
                 yield block
         if count == 0 and decoder.damaged:
@@ -106,7 +106,7 @@ class _Decoder:
         return is_stated and self.end < stated - MIN_MISSING
 
     def _decode(self) -> Iterator[av.AudioFrame]:
-        stream = self.stream
+        stream, codec = self.stream, self.stream.codec_context.codec.canonical_name
         try:
             for packet in self.container.demux():
                 if packet.stream is not stream:
@@ -114,11 +114,13 @@ class _Decoder:
                         ticks = packet.pts + (packet.duration or 0)
                         self.end = max(self.end, ticks * float(packet.time_base))
                     continue
+                if packet.is_corrupt and not codec.startswith("pcm"):  # PCM may end on a short one
+                    self.damaged = True
                 try:
                     yield from stream.decode(packet)
                 except av.FFmpegError:
                     # An MP3's tags come as packets too, where two files were joined.
-                    self.damaged |= stream.codec_context.codec.canonical_name != "mp3"
+                    self.damaged |= codec != "mp3"
         except (av.FFmpegError, IndexError):  # IndexError: a stream appeared part-way
             self.damaged = True
 
@@ -137,19 +139,14 @@ def _gather(frames: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame]:
     fifo = av.AudioFifo()
     for frame in frames:
         frame.pts = None
-        try:
-            fifo.write(frame)
-        except ValueError:  # another kind of frame
-            yield from filter(None, [fifo.read()])
-            fifo = av.AudioFifo()
-            fifo.write(frame)
+        fifo.write(frame)
         if fifo.samples >= BLOCK_SECONDS * frame.rate:
             yield from filter(None, [fifo.read()])
     yield from filter(None, [fifo.read()])
 
 
-def _kind(frame: av.AudioFrame) -> tuple[str, str, int]:
-    return frame.format.name, frame.layout.name, frame.rate
+def _kind(frame: av.AudioFrame) -> tuple[str, av.AudioLayout, int]:
+    return frame.format.name, frame.layout, frame.rate
 
 
 def _convert(frames: Iterator[av.AudioFrame], resampler: av.AudioResampler) -> Iterator[Floats]:
