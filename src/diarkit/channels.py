@@ -31,7 +31,7 @@ ABOVE_CROSSTALK = 6.0
 LOUD = 15.0  # a sound within this of the channel's peak is speech
 FAINT = 35.0  # and one within this is speech if a loud one is in REACH
 MIN_SEPARATION = 10.0  # channels whose balance moves less than this hold the same sound
-CLEAR_SEPARATION = 24.0  # more than a stereo pair in a room gives
+CLEAR_CROSSTALK = -12.0  # less than a stereo pair in a room gives
 
 REACH: Seconds = 0.3
 ECHO: Seconds = 0.2  # how long crosstalk can trail its source
@@ -74,7 +74,8 @@ def has_speaker_per_channel(audio: Audio) -> bool:
     balances = _balances(power)
     talks = [np.diff(speech).sum() >= 1 for speech in _speech(power, balances)]
     pairs = list(combinations(np.flatnonzero(talks).tolist(), 2))
-    return bool(pairs) and all(balances[pair].separation > CLEAR_SEPARATION for pair in pairs)
+    crosstalk = [(balances[a, b].crosstalk + balances[b, a].crosstalk) / 2 for a, b in pairs]
+    return bool(pairs) and max(crosstalk) < CLEAR_CROSSTALK
 
 
 @dataclass(frozen=True)
