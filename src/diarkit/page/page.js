@@ -157,7 +157,7 @@ function makeTimeline(canvas, lane) {
   };
   canvas.onpointerup = () => {
     if (!press || press.dragged) return;
-    lane?.button.focus({ preventScroll: true });
+    lane?.button.focus({ preventScroll: true, focusVisible: false });
     seek(press.time);
     play();
   };
