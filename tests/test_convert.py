@@ -88,6 +88,7 @@ def test_odd_turns(tmp_path, format):
 
     assert through() == through(Turn(1, 1.0001, "A")) == []
     assert through(Turn(0, 1, "a\tb\nc\0d")) == [(0, 1, "a b c d")]
+    assert through(Turn(0, 1, "")) == [(0, 1, "_")]
     twice = through(Turn(0, 2, "A"), Turn(1, 3, "A"))
     assert twice == [(0, 3, "A")] if format in ("textgrid", "elan") else len(twice) == 2
 
@@ -102,7 +103,7 @@ def test_rttm_has_underscores_for_spaces_but_never_merges_speakers(cli, refusal,
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)", " =1"])
 def test_a_spreadsheet_runs_no_name(tmp_path, name):
     diarkit.write(Diarization("f", [Turn(0, 1, name)]), tmp_path / "a.csv")
-    assert from_csv(tmp_path / "a.csv") == [(0, 1, f"'{name}")]
+    assert from_csv(tmp_path / "a.csv") == [(0, 1, f"'{name.strip()}")]
 
 
 def test_refusals_leave_every_file_as_it_was(refusal, source):

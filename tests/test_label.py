@@ -70,6 +70,11 @@ def test_subtitles_as_people_save_them(cli, files, suffix, text, newline):
     assert cli("label", *paths).stdout == DIALOGUE
 
 
+def test_spaces_at_the_ends_of_lines(cli, files):
+    assert cli("label", *files(SRT.replace("\n", " \n"), "srt")).stdout == DIALOGUE
+    assert cli("label", *files(VTT.replace("Yes", " \nYes"), "vtt")).stdout == DIALOGUE
+
+
 def test_the_same_format_keeps_its_styling(cli, files):
     srt = cli("label", *files(SRT, "srt"), "--format", "srt").stdout
     assert srt.strip() == SRT.replace("<i>", "Ann: <i>").replace("Yes", "Bo: Yes").strip()
@@ -109,7 +114,7 @@ def test_ffmpeg_reads_our_subtitles_and_markup_stays_text(files, tmp_path, suffi
     "document",
     [
         [segment(' Hi, 42 "you"', [("Hi,", 0, 1), ("42", None, None), ('"you"', 3, 4)])],
-        {"text": ' Hi, 42 "you"', "words": words(("Hi", 0, 1), ("42", 1, 2), ("you", 3, 4))},
+        {"text": ' Hi, 42 "you"', "segments": [], "words": words(("Hi", 0, 1), ("you", 3, 4))},
         {"segments": [segment(' Hi, 42 "you"')], "words": words(("Hi", 0, 1), ("you", 3, 4))},
         {
             "transcription": [

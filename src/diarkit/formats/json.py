@@ -20,8 +20,8 @@ def read(path: Path) -> dict[str, Diarization]:
 
 def _turn(entry: object, where: str) -> Turn:
     match entry:
-        case {"start": start, "end": end, "speaker": str() | int() as speaker}:
-            return Turn(*span(start, end, where), str(speaker))
+        case {"start": start, "end": end, "speaker": str() | int() as speaker} if speaker != "":
+            return Turn(*span(start, end, where), str(speaker).strip())
     raise DiarkitError(f'{where}: needs a "start", an "end" and a "speaker"')
 
 

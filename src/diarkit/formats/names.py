@@ -10,11 +10,11 @@ from diarkit.files import PathLike
 
 
 def one_line(name: str) -> str:
-    return re.sub("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]", " ", name)
+    return re.sub("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]", " ", name).strip() or "_"
 
 
 def one_field(name: str) -> str:
-    return re.sub(r"\s", "_", one_line(name)) or "_"
+    return re.sub(r"\s", "_", one_line(name))
 
 
 def as_id(name: str) -> str:

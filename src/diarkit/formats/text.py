@@ -31,6 +31,8 @@ def reading(path: Path, kind: str = "text") -> Iterator[None]:
         raise DiarkitError(f"{path}: cannot read: {error.strerror or error}") from error
     except UnicodeError as error:
         raise DiarkitError(f"{path}: is not UTF-8 text; save it as UTF-8") from error
+    except LookupError as error:
+        raise DiarkitError(f"{path}: is not valid {kind}: a part of it is missing") from error
     except Exception as error:  # the formats' libraries raise all sorts, Exception itself included
         cause = " ".join(str(error).split())[:120]
         raise DiarkitError(f"{path}: is not valid {kind}: {cause}") from error

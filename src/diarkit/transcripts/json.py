@@ -18,11 +18,11 @@ from diarkit.turns import Seconds
 
 def read(path: Path) -> Transcript:
     match document := read_json(path):
-        case {"segments": list(segments)} | {"transcription": list(segments)} | [*segments]:
-            cues = [_cue(entry, f"{path}, segment {n}") for n, entry in enumerate(segments, 1)]
-        case {"words": [_, *_], "text": str()}:
+        case {"words": [_, *_], "text": str()} if not document.get("segments"):
             words = _words(document, 0.0, str(path))
             cues = [Cue(words[0].start, max(word.end for word in words), document["text"])]
+        case {"segments": list(segments)} | {"transcription": list(segments)} | [*segments]:
+            cues = [_cue(entry, f"{path}, segment {n}") for n, entry in enumerate(segments, 1)]
         case _:
             raise DiarkitError(f'{path}: is not a Whisper transcript: it has no list of "segments"')
     if not isinstance(document, dict):

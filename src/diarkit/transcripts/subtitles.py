@@ -20,6 +20,8 @@ def parse(path: Path, format: str) -> WebVTT:
     text = read_text(path).rstrip()
     if not text:
         return WebVTT()
+    if format == "srt":  # in WebVTT a line of spaces is part of its cue, and YouTube writes them
+        text = "\n".join(line.rstrip() for line in text.split("\n"))
     with reading(path, format.upper()):
         document = WebVTT.from_buffer(io.StringIO(text.lstrip()), format)
         if format == "vtt":

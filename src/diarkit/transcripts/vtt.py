@@ -11,8 +11,8 @@ from diarkit.transcripts.cues import Cue, Transcript, lines_of
 from diarkit.transcripts.subtitles import clock, parse, times
 
 # Whisper writes "<" unescaped, so only WebVTT's own tags are not text.
-TAGS = re.compile(r"</?(?:[bicuv]|lang|ruby|rt)(?:[. \t][^<>]*)?>|<[\d:.]+>")
-VOICES = re.compile(r"</?v(?:[. \t][^<>]*)?>")
+TAGS = re.compile(r"</?(?:[bicuv]|lang|ruby|rt)(?:[.\s][^<>]*)?>|<[\d:.]+>")
+VOICES = re.compile(r"</?v(?:[.\s][^<>]*)?>")
 
 
 def read(path: Path) -> Transcript:
