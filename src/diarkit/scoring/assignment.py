@@ -23,7 +23,8 @@ def best_pairs(gain: NDArray[np.float64]) -> list[tuple[int, int]]:
             cost = -gain[last] - row_price[last] - column_price
             closer = ~seen & (cost < slack)
             slack[closer], came_from[closer] = cost[closer], column
-            column = int(np.where(seen, np.inf, slack).argmin())
+            # Ties are many, since most pairs gain nothing, and a free column ends the search.
+            column = int(np.where(seen, np.inf, slack + 1e-10 * (owner[:-1] >= 0)).argmin())
             step = slack[column]
             row_price[[row, *owner[:-1][seen]]] += step
             column_price[seen] -= step
