@@ -2,11 +2,11 @@
 
 import numpy as np
 import torch
+from voice_training.corpus import Corpus
 
 from diarkit.frames import RATE
 from diarkit.models.network import LEVEL_BANDS, levelled
 from diarkit.spectra import BANDS, FFT_SIZE, PRE_EMPHASIS, kaldi_filters
-from voice_training.corpus import Corpus
 
 BINS = kaldi_filters().sum(axis=0)
 HERTZ = np.fft.rfftfreq(FFT_SIZE, 1 / RATE) @ kaldi_filters() / BINS

@@ -10,10 +10,12 @@ if TYPE_CHECKING:
     from diarkit.api import diarize, postprocess
     from diarkit.channels import diarize_channels
     from diarkit.clips import split
+    from diarkit.enrolment import enroll
     from diarkit.formats import read, write
     from diarkit.page import report
     from diarkit.scoring import score
     from diarkit.settings import Settings
+    from diarkit.training import train
     from diarkit.transcripts import label
 
 __all__ = [
@@ -24,12 +26,14 @@ __all__ = [
     "Turn",
     "diarize",
     "diarize_channels",
+    "enroll",
     "label",
     "postprocess",
     "read",
     "report",
     "score",
     "split",
+    "train",
     "write",
 ]
 
@@ -38,12 +42,14 @@ _HOMES = {
     "Settings": "settings",
     "diarize": "api",
     "diarize_channels": "channels",
+    "enroll": "enrolment",
     "label": "transcripts",
     "postprocess": "api",
     "read": "formats",
     "report": "page",
     "score": "scoring",
     "split": "clips",
+    "train": "training",
     "write": "formats",
 }
 

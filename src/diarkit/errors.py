@@ -13,3 +13,7 @@ class DiarkitWarning(UserWarning):
 
 def warn(message: str) -> None:
     warnings.warn(message, DiarkitWarning, stacklevel=2)
+
+
+def missing_extra(feature: str, extra: str) -> DiarkitError:
+    return DiarkitError(f'{feature} needs an extra: in diarkit\'s folder, pip install ".[{extra}]"')

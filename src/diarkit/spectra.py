@@ -18,8 +18,10 @@ BANDS = 80
 FFT_SIZE = 512
 PRE_EMPHASIS = 0.97
 CEPSTRAL_BANDS = 26
+CEPSTRA = 19
 SILENCE = 1e-20  # keeps the logarithm of digital silence finite
 FRAMES_IN_CACHE = 256
+LOWEST_PITCH, HIGHEST_PITCH = 80, 400
 
 
 def power_spectra(samples: Floats, window: int = WINDOW) -> Floats:
@@ -48,15 +50,21 @@ def mel_bands(power: Floats) -> Floats:
     return power @ kaldi_filters()
 
 
-def cepstra(power: Floats, count: int) -> Floats:
-    """[frames, bins] -> [frames, 1 + count]: log energy, then MFCCs 1 to `count`."""
+def cepstra(power: Floats) -> Floats:
+    """[frames, bins] -> [frames, 1 + CEPSTRA]: log energy, then the MFCCs from the first on."""
     bands = power @ _cepstral_filters()
     energy = np.einsum("tb->t", bands)
     # A floor 50 dB under the frame hides what codecs and resamplers leave in empty bands.
     bands += 1e-5 * energy[:, None] + SILENCE
-    coefficients: Floats = scipy.fft.dct(np.log(bands), norm="ortho")[:, : count + 1].copy()
+    coefficients: Floats = scipy.fft.dct(np.log(bands), norm="ortho")[:, : 1 + CEPSTRA].copy()
     coefficients[:, 0] = np.log(energy + SILENCE)
     return coefficients
+
+
+def voicing(power: Floats) -> Floats:
+    """[frames, bins] -> [frames]: the highest autocorrelation at a voice's pitch, up to 1."""
+    correlations = power @ _pitch_waves()
+    return correlations[:, 1:].max(axis=1) / (correlations[:, 0] + SILENCE)
 
 
 @cache
@@ -71,3 +79,10 @@ def kaldi_filters() -> Floats:
 @cache
 def _cepstral_filters() -> Floats:
     return np.ascontiguousarray(get_filterbanks(CEPSTRAL_BANDS, FFT_SIZE, RATE).T, np.float32)
+
+
+@cache
+def _pitch_waves() -> Floats:
+    lags = np.r_[0, RATE // HIGHEST_PITCH : RATE // LOWEST_PITCH]
+    hertz = np.fft.rfftfreq(FFT_SIZE, 1 / RATE)[:, None]
+    return np.asarray(np.cos(2 * np.pi * hertz * lags / RATE) / (1 + (hertz / 500) ** 2), "f4")

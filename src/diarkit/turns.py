@@ -1,6 +1,6 @@
 """The nouns that every part shares: a turn, and the turns of one recording."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 Seconds = float
@@ -34,3 +34,8 @@ class Diarization:
     def speakers(self) -> list[str]:
         """In order of first appearance."""
         return list(dict.fromkeys(turn.speaker for turn in self.turns))
+
+    def renamed(self, names: Mapping[str, str]) -> "Diarization":
+        """With other names for some or all of the speakers."""
+        turns = (Turn(t.start, t.end, names.get(t.speaker, t.speaker)) for t in self.turns)
+        return Diarization(self.recording, turns)

@@ -1,0 +1,101 @@
+"""The one pass over the audio: stream it in chunks, and measure each on a pool of threads."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from diarkit import spectra
+from diarkit.features import EMPTY, Features
+from diarkit.frames import HOP, RATE, STEP, Floats, to_steps
+from diarkit.models import network
+from diarkit.models.catalogue import Models
+from diarkit.models.pretrained import PretrainedVoices
+from diarkit.models.voices import BuiltInVoices, VoiceModel
+from diarkit.settings import Settings
+from diarkit.turns import Seconds
+from diarkit.workers import Workers
+
+STEP_SAMPLES = STEP * HOP
+CHUNK = to_steps(60) * STEP_SAMPLES
+MARGIN = to_steps(2) * STEP_SAMPLES  # as far as the built-in network hears either way
+# Beside the segmentation model, the built-in speech score sharpens the edges.
+BUILT_IN_SAY, SUREST = 0.35, 7
+
+Arrays = dict[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class Chunk:
+    samples: Floats  # with a margin on each side, where the recording has one
+    own: slice  # of the samples
+
+
+def analyse(
+    blocks: Iterable[Floats],
+    settings: Settings,
+    models: Models,
+    workers: Workers,
+    reached: Callable[[Seconds], object] = lambda _: None,
+) -> Features:
+    """Features of 16 kHz mono blocks, of any sizes: the result does not depend on them."""
+    stores: dict[str, bytearray] = defaultdict(bytearray)  # they grow without being copied
+    arrays: Arrays = {"cepstra": np.zeros((0, STEP, 1 + spectra.CEPSTRA), np.float32)}
+    count = 0
+    for samples, arrays in workers.map(partial(_measure, settings, models), chunks(blocks)):
+        for name, array in arrays.items():
+            stores[name] += array.tobytes()
+        count += samples
+        reached(count / RATE)
+    whole = {
+        name: np.frombuffer(stores[name], like.dtype).reshape(-1, *like.shape[1:])
+        for name, like in arrays.items()
+    }
+
+    voices: VoiceModel = BuiltInVoices(whole.get("vectors", EMPTY()))
+    if models.voice and count:
+        voices = PretrainedVoices(models.voice, whole.pop("log_bands"), workers)
+    return Features(count / RATE, voices, **whole)
+
+
+def chunks(blocks: Iterable[Floats]) -> Iterator[Chunk]:
+    waiting: list[Floats] = [np.zeros(0, np.float32)]
+    size = lead = 0
+    for block in blocks:
+        waiting.append(block)
+        size += len(block)
+        while size >= lead + CHUNK + MARGIN:
+            samples = np.concatenate(waiting) if len(waiting) > 1 else waiting[0]
+            yield Chunk(samples[: lead + CHUNK + MARGIN], slice(lead, lead + CHUNK))
+            waiting = [samples[lead + CHUNK - MARGIN :]]
+            size, lead = len(waiting[0]), MARGIN
+    if size > lead:
+        yield Chunk(np.concatenate(waiting), slice(lead, size))
+
+
+def _measure(settings: Settings, models: Models, chunk: Chunk) -> tuple[int, Arrays]:
+    """The chunk's number of samples, and its features by name."""
+    samples = np.pad(chunk.samples, (0, -len(chunk.samples) % STEP_SAMPLES), "edge")
+    power = spectra.power_spectra(samples, round(settings.features.window * RATE))
+    frames = {"cepstra": spectra.cepstra(power)}
+    steps = {}
+    if settings.changes.voiced_only:
+        frames["voicing"] = spectra.voicing(power)
+    if settings.needs_network or models.voice:
+        bands = spectra.mel_bands(power)
+        steps["vectors"], steps["speech"] = network.forward(network.levelled(bands))
+        if models.voice:
+            frames["log_bands"] = np.log(bands + spectra.SILENCE).astype(np.float16)
+    steps |= {name: array.reshape(-1, STEP, *array.shape[1:]) for name, array in frames.items()}
+
+    own = slice(chunk.own.start // STEP_SAMPLES, -(-chunk.own.stop // STEP_SAMPLES))
+    if models.segmentation:
+        heard = models.segmentation.listen(samples, own)
+        second_opinion = steps.get("speech", heard["speech"]).clip(-SUREST, SUREST)
+        heard["speech"] += BUILT_IN_SAY * (second_opinion - heard["speech"])
+        steps |= heard
+    return chunk.own.stop - chunk.own.start, {name: array[own] for name, array in steps.items()}

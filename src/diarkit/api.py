@@ -1,0 +1,134 @@
+"""`diarize` and `postprocess`: from files and options to the pipeline, and back to turns."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Unpack
+
+from numpy.typing import ArrayLike
+
+from diarkit import formats, pipeline
+from diarkit.analysis import analyse
+from diarkit.audio import Audio
+from diarkit.errors import DiarkitError, warn
+from diarkit.files import PathLike
+from diarkit.formats import people as people_file
+from diarkit.intervals import speaker_spans, union
+from diarkit.models.catalogue import Models
+from diarkit.options import Options
+from diarkit.progress import Progress, Tracker
+from diarkit.recognition import name_people
+from diarkit.settings import Settings
+from diarkit.timing import Timing, anonymous_names, check_belongs
+from diarkit.turns import Diarization
+from diarkit.workers import Workers
+
+Observer = Callable[[str, Diarization], object]
+
+
+def diarize(
+    audio: PathLike | ArrayLike | Audio,
+    rate: int | None = None,
+    *,
+    settings: Settings | None = None,
+    speech: PathLike | ArrayLike | None = None,
+    voices: PathLike | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+    observe: Observer | None = None,
+    **options: Unpack[Options],
+) -> Diarization:
+    """Say who spoke when in an audio file, or in samples at `rate`.
+
+    Give either `settings` or the options of `Settings.load`, such as `preset` and `num_speakers`.
+    `speech` is an RTTM or UEM file, or (start, end) pairs, to use in place of speech detection.
+    `voices` is a file of enrolled people, who are then named. `progress` is called with the current
+    step and the fraction of the whole job done, and `observe` with each stage and its result.
+    """
+    source, settings = as_audio(audio, rate), _settings(settings, options)
+    given = {}
+    if isinstance(speech, str | os.PathLike):
+        given = {"": formats.read_regions(speech, source.recording)}
+    elif speech is not None:
+        given = {"": union(speech)}
+    if given:
+        settings = settings.without("refine")
+    people = {} if voices is None else people_file.read(Path(voices))
+    models, tracker = Models.load(settings.models), Tracker(progress, source.expected_seconds)
+
+    with Workers(threads) as workers:
+        features = analyse(source.mono(), settings, models, workers, tracker.heard)
+        timing = Timing(len(features), features.duration, given)
+        layers: pipeline.Layers = (timing.labels,)
+        found = timing.labels if given else None
+        for stage, layers in pipeline.run(features, settings, models, found):
+            tracker.finished(stage)
+            if observe:
+                observe(stage, _numbered(timing.diarization(source.recording, layers)))
+        result = _numbered(timing.diarization(source.recording, layers))
+        if people:
+            result = name_people(result, features, people, settings, models, workers)
+    tracker.done()
+    _check_count(result, settings, source)
+    return result
+
+
+def postprocess(
+    turns: PathLike | Diarization,
+    audio: PathLike | ArrayLike | Audio,
+    rate: int | None = None,
+    *,
+    settings: Settings | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+    observe: Observer | None = None,
+    **options: Unpack[Options],
+) -> Diarization:
+    """Mend any system's turns of a recording. The arguments are those of `diarize`.
+
+    Overlap and names are kept. `observe` is first called with "input" and the turns as read.
+    """
+    source, settings = as_audio(audio, rate), _settings(settings, options).for_given_turns()
+    given = turns if isinstance(turns, Diarization) else formats.read(turns, source.recording)
+    models, tracker = Models.load(settings.models), Tracker(progress, source.expected_seconds)
+
+    with Workers(threads) as workers:
+        features = analyse(source.mono(), settings, models, workers, tracker.heard)
+        check_belongs(given, source, features.duration)
+        timing = Timing(len(features), features.duration, speaker_spans(given))
+        layers: pipeline.Layers = (timing.labels,)
+        if observe:
+            observe("input", given)
+        for stage, layers in pipeline.postprocess(timing.labels, features, settings, models):
+            tracker.finished(stage)
+            if observe:
+                observe(stage, timing.diarization(given.recording, layers))
+    result = timing.diarization(given.recording, layers)
+    tracker.done()
+    _check_count(result, settings, source)
+    return result
+
+
+def as_audio(audio: PathLike | ArrayLike | Audio, rate: int | None) -> Audio:
+    if isinstance(audio, Audio):
+        return audio
+    if isinstance(audio, str | os.PathLike):
+        return Audio.open(audio)
+    if rate is None:
+        raise DiarkitError("samples need their `rate`")
+    return Audio.from_samples(audio, rate)
+
+
+def _settings(settings: Settings | None, options: Options) -> Settings:
+    if settings is not None and options:
+        raise TypeError(f"give `settings` or options such as {min(options)!r}, not both")
+    return settings or Settings.load(**options)
+
+
+def _numbered(diarization: Diarization) -> Diarization:
+    return diarization.renamed(dict(zip(diarization.speakers, anonymous_names(), strict=False)))
+
+
+def _check_count(result: Diarization, settings: Settings, audio: Audio) -> None:
+    if max(len(result.speakers), 1) < settings.speakers.min:
+        warn(f"{audio}: too little speech for {settings.speakers.min} speakers")

@@ -1,0 +1,29 @@
+from pathlib import Path
+
+import click
+
+from diarkit.cli.options import FILE
+
+
+@click.command()
+@click.argument("name")
+@click.argument("audio", type=FILE)
+@click.option("--voices", type=FILE, required=True, help="The file of people to add to, or make.")
+@click.option("--rttm", type=FILE, help="The turns of AUDIO, if several people speak in it.")
+@click.option("--speaker", metavar="LABEL", help="Which speaker of those turns is NAME.")
+@click.option("--replace", is_flag=True, help="Forget what was enrolled for NAME before.")
+def enroll(
+    name: str, audio: Path, voices: Path, rttm: Path | None, speaker: str | None, replace: bool
+) -> None:
+    """Remember a voice, so that `run --voices` can name it.
+
+    About 30 s of speech is best. The file keeps up to a minute of it, as sound.
+
+    \b
+    Examples: diarkit enroll "Ada Byron" ada.m4a --voices voices.json
+              diarkit enroll Ada talk.m4a --rttm talk.rttm --speaker speaker_1 --voices voices.json
+    """
+    from diarkit import enrolment
+
+    kept = enrolment.enroll(name, audio, voices, turns=rttm, speaker=speaker, replace=replace)
+    click.echo(f"Enrolled {kept:.0f} s of {name} in {click.format_filename(voices)}", err=True)

@@ -1,0 +1,38 @@
+"""The options that `run` and `postprocess` share. They are the arguments of `Settings.load`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from diarkit.options import PRESETS
+
+FILE = click.Path(path_type=Path)
+COUNT = click.IntRange(1, 1000)
+
+
+def settings_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    options = [
+        click.option(
+            "--preset",
+            type=click.Choice(PRESETS),
+            help="neural is the most accurate, and downloads 34 MB.  [default: default]",
+        ),
+        click.option("--config", type=FILE, help="A TOML file that overrides the preset."),
+        click.option("--num-speakers", type=COUNT, metavar="N", help="The count, if known."),
+        click.option("--min-speakers", type=COUNT, metavar="N", help="At least this many."),
+        click.option("--max-speakers", type=COUNT, metavar="N", help="At most this many."),
+        click.option("--no-overlap", is_flag=True, help="neural: find one speaker at a time."),
+        click.option("--voice-model", type=FILE, help="neural: a local CAM++ ONNX file."),
+        click.option("--segmentation-model", type=FILE, help="neural: a local ONNX file."),
+        click.option("-q", "--quiet", is_flag=True, help="No progress or summary."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def files_in(*values: object) -> list[Path]:
+    """The inputs among a command's arguments, which no output may replace."""
+    return [value for value in values if isinstance(value, Path)]

@@ -1,0 +1,65 @@
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import click
+
+from diarkit.cli.options import FILE, files_in, settings_options
+from diarkit.cli.output import emit, format_option, output_option, prepare, recording_option
+from diarkit.turns import Diarization
+
+
+@click.command()
+@click.argument("turns", type=FILE)
+@click.argument("audio", type=FILE)
+@output_option
+@format_option
+@click.option(
+    "--stages",
+    metavar="LIST",
+    callback=lambda _context, _option, text: text and text.replace(",", " ").lower().split(),
+    help="Some of refine,assimilate,fuse,voices,resegment,overlap.  [default: the preset's]",
+)
+@recording_option
+@settings_options
+def postprocess(
+    turns: Path,
+    audio: Path,
+    output: Path | None,
+    format: str | None,
+    recording: str | None,
+    quiet: bool,
+    **options: Any,
+) -> None:
+    """Mend any system's turns, keeping their overlap and names.
+
+    TURNS is an RTTM, JSON, TextGrid or ELAN file of AUDIO. It is never changed.
+
+    \b
+    Example: diarkit postprocess theirs.rttm talk.wav -o better.rttm
+    """
+    from diarkit import api, formats
+    from diarkit.cli.status import progress_bar
+
+    format = prepare(output, format, files_in(turns, audio, *options.values()))
+    given = formats.read(turns, recording or formats.recording_id(audio))
+    results: dict[str, Diarization] = {}
+    with progress_bar(quiet) as progress:
+        observe = None if quiet else results.__setitem__
+        result = api.postprocess(given, audio, progress=progress, observe=observe, **options)
+    emit(result, output, format)
+    for (_, before), (stage, after) in pairwise(results.items()):
+        click.echo(f"{stage + ':':<12}{_change(before, after)}", err=True)
+    if len(results) == 1:
+        click.echo("Nothing to do: no stage was chosen, or nobody speaks alone.", err=True)
+
+
+def _change(before: Diarization, after: Diarization) -> str:
+    from diarkit.scoring import score
+
+    moved = score(before, after).total
+    amounts = {"removed": moved.miss, "added": moved.false_alarm, "relabelled": moved.confusion}
+    parts = [f"{seconds:.1f} s {what}" for what, seconds in amounts.items() if seconds >= 0.05]
+    if len(before.speakers) != len(after.speakers):
+        parts.append(f"speakers from {len(before.speakers)} to {len(after.speakers)}")
+    return ", ".join(parts) or "no change"

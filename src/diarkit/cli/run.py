@@ -1,0 +1,91 @@
+import time
+from pathlib import Path
+from typing import Any
+
+import click
+
+from diarkit.cli.options import FILE, files_in, settings_options
+from diarkit.cli.output import emit, format_option, prepare
+
+
+@click.command()
+@click.argument("audio", type=FILE, nargs=-1, required=True)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(readable=False),
+    help="A file, or a folder for several recordings; standard output if not given.",
+)
+@format_option
+@settings_options
+@click.option("--no-postprocess", is_flag=True, help="Skip the three GMM stages.")
+@click.option("--speaker-per-channel", is_flag=True, help="Each channel is one person.")
+@click.option("--speech", type=FILE, help="An RTTM or UEM file that says where the speech is.")
+@click.option("--voices", type=FILE, help="Name the people enrolled in this file.")
+@click.option(
+    "-j",
+    "--jobs",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Recordings at once.  [default: one per core, up to 4]",
+)
+@click.option("--skip-existing", is_flag=True, help="Pass over recordings that have an output.")
+@click.option("--scheduler", metavar="ADDRESS", help="Send the recordings to a Dask cluster.")
+def run(
+    audio: tuple[Path, ...],
+    output: str | None,
+    format: str | None,
+    quiet: bool,
+    speaker_per_channel: bool,
+    speech: Path | None,
+    voices: Path | None,
+    jobs: int | None,
+    skip_existing: bool,
+    scheduler: str | None,
+    **options: Any,
+) -> None:
+    """Say who spoke when.
+
+    AUDIO is one or more audio or video files, or folders of them.
+
+    \b
+    Examples: diarkit run talk.m4a -o talk.rttm
+              diarkit run interviews/ -o turns/ --num-speakers 2
+    """
+    started = time.perf_counter()
+    from diarkit.audio import Audio
+    from diarkit.cli import status
+    from diarkit.cli.collection import Collection
+    from diarkit.collection.job import Job
+    from diarkit.settings import Settings
+
+    if speaker_per_channel:
+        _refuse_beside_channels({"speech": speech, "voices": voices, **options})
+    speech, voices = (path and path.absolute() for path in (speech, voices))
+    job = Job(Settings.load(**options), speaker_per_channel, speech, voices)
+    inputs = files_in(speech, voices, *options.values())
+    target = None if output in (None, "-") else Path(output)
+
+    into_folder = target and (target.is_dir() or str(output).endswith(("/", "\\")))
+    if len(audio) > 1 or audio[0].is_dir() or scheduler or into_folder:
+        if target is None:
+            raise click.UsageError("give a folder for the results, with -o DIR")
+        collection = Collection(target, format or "rttm", jobs, scheduler, skip_existing, quiet)
+        collection.run(job, audio, inputs)
+        return
+
+    format = prepare(target, format, [*audio, *inputs])
+    if skip_existing and target and target.exists():
+        return
+    source = Audio.open(audio[0])
+    with status.progress_bar(quiet) as progress:
+        result = job.diarize(source, progress)
+    emit(result, target, format)
+    if not quiet:
+        taken = time.perf_counter() - started
+        click.echo(status.summary(result, source.expected_seconds, taken), err=True)
+
+
+def _refuse_beside_channels(options: dict[str, object]) -> None:
+    if given := [name.replace("_", "-") for name, value in options.items() if value]:
+        raise click.UsageError(f"--speaker-per-channel goes by level alone, not by --{given[0]}")

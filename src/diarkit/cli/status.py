@@ -1,0 +1,39 @@
+"""Progress and summaries, on standard error."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from tqdm import tqdm
+
+from diarkit.intervals import talk_time
+from diarkit.progress import Progress
+from diarkit.turns import Diarization, Seconds
+
+MOST_LISTED = 8
+
+
+@contextmanager
+def progress_bar(quiet: bool) -> Iterator[Progress]:
+    """Shown only on a terminal, and gone when the work is done."""
+    layout = "{desc:<10} {percentage:3.0f}% {bar} {elapsed}"
+    with tqdm(total=1, bar_format=layout, leave=False, disable=quiet or None) as bar:
+
+        def advance(step: str, fraction: float) -> None:
+            bar.set_description_str(step, refresh=False)
+            bar.update(fraction - bar.n)
+
+        yield advance
+
+
+def summary(diarization: Diarization, audio: Seconds | None, taken: Seconds) -> str:
+    speed = f", {audio / taken:.0f}x real time" if audio else ""
+    talk = talk_time(diarization)
+    found = plural(len(talk), "speaker") if talk else "no speech found"
+    longest = sorted(talk, key=talk.__getitem__, reverse=True)
+    lines = [f"  {name:<12} {talk[name]:7.1f} s" for name in longest[:MOST_LISTED]]
+    lines += [f"  and {len(talk) - MOST_LISTED} more"] * (len(talk) > MOST_LISTED)
+    return "\n".join([f"{diarization.recording}: {found} (took {taken:.1f} s{speed})", *lines])
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"

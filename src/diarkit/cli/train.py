@@ -1,0 +1,33 @@
+from pathlib import Path
+
+import click
+
+from diarkit.cli.options import FILE, files_in
+
+
+@click.command()
+@click.argument("audio", type=FILE, nargs=-1, required=True)
+@click.option("-o", "--output", type=FILE, required=True, help="The JSON file to write.")
+@click.option("--rttm", type=FILE, help="The turns of all the audio.  [default: beside each file]")
+@click.option("--no-speech", is_flag=True, help="Nobody speaks in AUDIO, so it needs no turns.")
+def train(audio: tuple[Path, ...], output: Path, rttm: Path | None, no_speech: bool) -> None:
+    """Train a model of your recordings' music, noise and silence.
+
+    AUDIO is files or folders; whatever lies outside their turns is learnt. To use the model, set
+    non_speech = "FILE" under [models] in a --config file.
+
+    \b
+    Example: diarkit train shows/ -o studio.json
+    """
+    from diarkit import training
+    from diarkit.collection.plan import find_recordings
+    from diarkit.files import check_output
+
+    if rttm and no_speech:
+        raise click.UsageError("give --rttm or --no-speech, not both")
+    turns = {
+        path: None if no_speech else rttm or path.with_suffix(".rttm")
+        for path in find_recordings(audio)
+    }
+    check_output(output, files_in(*turns, *turns.values()))
+    training.train(turns.items(), output)

@@ -1,0 +1,75 @@
+"""The built-in network, in numpy: mel bands in; a voice vector and a speech score per step out.
+
+`scripts/voice_training/model.py` defines the same layers for training. Everything after its
+pooling is linear, so the embedding of any stretch of speech is the sum of its steps' vectors.
+"""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy.special import expit
+
+from diarkit.frames import Floats
+
+WEIGHTS = Path(__file__).with_name("voice.npz")
+LEVEL_BANDS = 60  # up to 4 kHz, so that telephone and wide-band audio get the same level
+LEVEL_REACH = 100  # frames
+
+
+def levelled(bands: Floats) -> Floats:
+    """[..., frames, bands] energies -> the network's input: log energies over the local level."""
+    count = bands.shape[-2]
+    energy = bands[..., :LEVEL_BANDS].mean(axis=-1)
+    total = np.cumulative_sum(energy, axis=-1, dtype=np.float64, include_initial=True)
+    first = np.maximum(np.arange(count) - LEVEL_REACH, 0)
+    last = np.minimum(np.arange(count) + LEVEL_REACH + 1, count)
+    level = (total[..., last] - total[..., first]) / (last - first) + 1e-12
+    relative = bands / level[..., None].astype(np.float32)
+    relative += 1e-5
+    np.log(relative, out=relative)
+    relative += 4
+    relative /= 4
+    return relative
+
+
+def forward(inputs: Floats) -> tuple[Floats, Floats]:
+    """[8 * steps, bands] -> voice vectors [steps, 128] and log odds of speech [steps]."""
+    x = _layer("patches", inputs[..., None], stride=(2, 4))
+    x = _layer("spectrum", _layer("shapes", x, stride=(2, 2)))
+    for index, dilation in enumerate((1, 2, 3)):
+        x += _layer(f"context.{index}", x, dilation=dilation)
+
+    sounds = _layer("sounds", x, stride=(2, 1))
+    speech = _convolve("speech", sounds + _layer("rhythm", sounds))
+
+    trust = expit(_convolve("trust", x)).reshape(-1, 1, 2) / 2
+    traits = _layer("traits", x).reshape(len(trust), 2, -1)
+    weights, bias = _parameters("embedding")
+    voices = (trust @ traits)[:, 0] @ weights[0, 0] + trust.sum(axis=2) * bias
+    return voices, speech.ravel()
+
+
+def _layer(name: str, x: Floats, stride: tuple[int, int] = (1, 1), dilation: int = 1) -> Floats:
+    y = _convolve(name, x, stride, dilation)
+    return np.maximum(y, 0, out=y)
+
+
+def _convolve(name: str, x: Floats, stride: tuple[int, int] = (1, 1), dilation: int = 1) -> Floats:
+    """[time, frequency, channels] in and out, as one matrix product. Only time is padded."""
+    weights, bias = _parameters(name)
+    reach = dilation * (len(weights) - 1) + 1
+    if padding := (reach - stride[0]) // 2:
+        x = np.pad(x, ((padding, padding), (0, 0), (0, 0)))
+    windows = sliding_window_view(x, (reach, *weights.shape[1:3]))
+    patches = windows[:: stride[0], :: stride[1], 0, ::dilation]
+    y = patches.reshape(-1, weights[..., 0].size) @ weights.reshape(-1, len(bias))
+    y += bias
+    return y.reshape(*patches.shape[:2], -1)
+
+
+@cache
+def _parameters(name: str) -> tuple[Floats, Floats]:
+    with np.load(WEIGHTS) as stored:
+        return stored[f"{name}.weights"].astype(np.float32), stored[f"{name}.bias"].astype("f4")

@@ -1,0 +1,107 @@
+"""The two ONNX models of the neural preset: pyannote's segmentation-3.0, and CAM++ for voices."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from diarkit.errors import DiarkitError
+from diarkit.frames import HOP, NOBODY, RATE, STEP, Doubles, Floats, Integers, Labels, runs
+from diarkit.labels import sizes
+from diarkit.models.voices import unit
+from diarkit.spectra import BANDS
+from diarkit.workers import Workers
+
+WINDOW = 125  # steps: the 10 s that the segmentation model hears at once
+# Its frame i is made from 991 samples that start at sample 270 i.
+FRAME_STEP, FRAME_CENTRE = 270, 495
+# Which of its three local speakers talk in each of its seven classes.
+CLASSES = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 0], [1, 0, 1], [0, 1, 1]])
+USUAL_LEVEL = 0.05  # root mean square; both models go wrong on very quiet input
+
+SHORTEST_INPUT = 5  # steps; the voice model's pooling needs a few frames
+KALDI_FLOOR = np.log(np.finfo(np.float32).eps)
+USUAL_LOG_PEAK = 1.5
+
+
+class OnnxModel:
+    def __init__(self, path: Path, kind: str, trial: tuple[int, ...], output_rank: int) -> None:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # our own threads each run whole inputs, which scales
+        options.log_severity_level = 4  # its errors are raised, and need not be printed too
+        if not path.is_file():
+            raise DiarkitError(f"{path}: no such model file")
+        try:
+            self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+            fits = self.run(np.zeros(trial, np.float32)).ndim == output_rank
+        except Exception:  # ONNX Runtime's errors share no narrower base
+            fits = False
+        if not fits:
+            raise DiarkitError(f"{path}: is not an ONNX {kind} model of the kind that diarkit runs")
+
+    def run(self, inputs: Floats) -> Floats:
+        return self._session.run(None, {self._session.get_inputs()[0].name: inputs})[0]
+
+
+class SegmentationModel(OnnxModel):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path, "segmentation", (1, 1, RATE), 3)
+
+    def listen(self, samples: Floats, own: slice) -> dict[str, Floats]:
+        """`Features.speech`, `.overlap` and `.slots`. Only the steps in `own` are filled in."""
+        hops = (samples - samples.mean()).reshape(-1, STEP * HOP)
+        hops *= USUAL_LEVEL / (hops.std() + 1e-9)
+        classes = np.zeros((len(hops), len(CLASSES)), np.float32)
+        for start in range(own.start, own.stop, WINDOW):
+            window = hops[start : start + WINDOW]
+            classes[start : start + WINDOW] = self._classify(window)[: len(window)]
+        silence = classes[:, 0].clip(1e-4, 1 - 1e-4)
+        return {
+            "speech": np.log((1 - silence) / silence),
+            "overlap": classes[:, 4:].sum(axis=1),
+            "slots": (classes @ CLASSES).astype(np.float32),
+        }
+
+    def _classify(self, window: Floats) -> Floats:
+        """[steps, samples] -> [WINDOW, classes]: the mean over the frames centred in each step."""
+        padded = np.pad(window, ((0, WINDOW - len(window)), (0, 0)))
+        chances = np.exp(self.run(padded.reshape(1, 1, -1))[0])
+        steps = (FRAME_CENTRE + FRAME_STEP * np.arange(len(chances))) // (STEP * HOP)
+        starts, ends, _ = runs(steps)
+        return np.add.reduceat(chances, starts) / (ends - starts)[:, None]
+
+
+class VoiceNetwork(OnnxModel):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path, "voice", (1, SHORTEST_INPUT * STEP, BANDS), 2)
+
+
+@dataclass(frozen=True)
+class PretrainedVoices:
+    network: VoiceNetwork
+    log_bands: NDArray[np.float16]  # [steps, frames, bands]
+    workers: Workers
+
+    def embed(self, pieces: Labels) -> Doubles:
+        spoken, lengths = np.flatnonzero(pieces != NOBODY), sizes(pieces)
+
+        def embed_one(steps: Integers) -> Floats:
+            repeated = np.resize(steps, max(len(steps), SHORTEST_INPUT))
+            return self.network.run(model_input(self.log_bands[repeated]))[0]
+
+        each = np.split(spoken, lengths.cumsum()[:-1])
+        return unit(np.array(list(self.workers.map(embed_one, each)), np.float64))
+
+
+def model_input(log_bands: NDArray[Any]) -> Floats:
+    """[steps, frames, bands] -> [1, frames, bands], less the mean over time.
+
+    Kaldi's floor is put where it would lie at a usual level, so that gain changes nothing.
+    """
+    frames = log_bands.reshape(1, -1, BANDS).astype(np.float32)
+    frames = np.maximum(frames, frames.max() - USUAL_LOG_PEAK + KALDI_FLOOR)
+    return frames - frames.mean(axis=1)

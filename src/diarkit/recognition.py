@@ -1,0 +1,77 @@
+"""Put enrolled people's names on speakers. A wrong name is worse than none."""
+
+import io
+from dataclasses import replace
+
+import numpy as np
+import soundfile
+
+from diarkit.analysis import analyse
+from diarkit.errors import DiarkitError
+from diarkit.features import Features
+from diarkit.formats.people import People
+from diarkit.frames import NOBODY, Doubles, Labels, to_steps
+from diarkit.intervals import speaker_spans
+from diarkit.labels import compact, owners, pieces, positions, relabel, sizes, turns
+from diarkit.models.catalogue import Models
+from diarkit.models.merging import pool
+from diarkit.models.voices import unit
+from diarkit.settings import Settings
+from diarkit.timing import Timing
+from diarkit.turns import Diarization
+from diarkit.workers import Workers
+
+PIECE = to_steps(3.2)
+MOST_PIECES = 12  # heard of each speaker
+
+
+def name_people(
+    diarization: Diarization,
+    features: Features,
+    people: People,
+    settings: Settings,
+    models: Models,
+    workers: Workers,
+) -> Diarization:
+    """A speaker is named when one person's voice is close, and nobody else's nearly as close."""
+    labels = Timing(len(features), features.duration, speaker_spans(diarization)).labels
+    if (labels == NOBODY).all():
+        return diarization
+    models = replace(models, segmentation=None)  # enrolled clips are all speech
+    enrolled = [_enrolled(name, clips, settings, models, workers) for name, clips in people.items()]
+    likeness = _voiceprints(labels, features) @ np.transpose(enrolled)
+    *_, runner_up, best = np.sort(np.pad(likeness, ((0, 0), (1, 0)))).T
+    sure = (best >= settings.names.threshold) & (best - runner_up >= settings.names.margin)
+
+    names: dict[str, str] = {}
+    spare = len(diarization.speakers) - settings.speakers.min
+    for speaker in np.argsort(-best):
+        name = list(people)[likeness[speaker].argmax()]
+        repeated = name in names.values()
+        if sure[speaker] and (spare > 0 or not repeated):
+            names[diarization.speakers[speaker]] = name
+            spare -= repeated
+    return diarization.renamed(names)
+
+
+def _enrolled(
+    name: str, clips: list[bytes], settings: Settings, models: Models, workers: Workers
+) -> Doubles:
+    try:
+        sounds = [soundfile.read(io.BytesIO(clip), dtype="float32")[0].ravel() for clip in clips]
+    except soundfile.SoundFileError:
+        sounds = []
+    if not sum(map(len, sounds)):
+        raise DiarkitError(f"the enrolled speech of {name} is damaged; enroll again with --replace")
+    features = analyse(sounds, settings, models, workers)
+    return _voiceprints(np.zeros(len(features), int), features)[0]
+
+
+def _voiceprints(labels: Labels, features: Features) -> Doubles:
+    """[speakers, d]: the direction of each voice, from pieces spread evenly over its speech."""
+    parts = pieces(turns(labels), PIECE)
+    speakers = owners(parts, labels)
+    before, count = positions(speakers)
+    chosen = before * MOST_PIECES % count < MOST_PIECES
+    heard = compact(relabel(parts, np.where(chosen, np.arange(len(chosen)), NOBODY)))
+    return unit(pool(features.voice_model.embed(heard) * sizes(heard)[:, None], speakers[chosen]))

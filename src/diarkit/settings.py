@@ -1,0 +1,169 @@
+"""The shape of the settings. The presets give their values; docs/settings.md explains them."""
+
+from typing import Annotated, Any, Literal, NamedTuple, Self, Unpack, get_args
+
+import msgspec
+from msgspec import Meta
+
+from diarkit.errors import DiarkitError
+from diarkit.options import Options, layers, overlay
+
+Stage = Literal["refine", "assimilate", "fuse", "voices", "resegment", "overlap"]
+STAGES: tuple[Stage, ...] = get_args(Stage)
+GMM_STAGES = STAGES[:3]
+
+Number = Annotated[float, Meta(ge=-1e6, le=1e6)]
+Amount = Annotated[float, Meta(ge=0, le=1e6)]
+Positive = Annotated[float, Meta(gt=0, le=1e6)]
+Share = Annotated[float, Meta(ge=0, le=1)]
+Window = Annotated[float, Meta(ge=0.2, le=60)]
+Cepstra = Annotated[int, Meta(ge=1, le=19)]
+Speakers = Annotated[int, Meta(ge=1, le=1000)]
+
+
+class Count(NamedTuple):
+    fewest: int
+    most: int | None
+
+
+class Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class SpeakerSettings(Section, frozen=True):
+    min: Speakers
+    max: Speakers | None = None
+
+
+class ModelSettings(Section, frozen=True):
+    non_speech: str
+    voice: str
+    segmentation: str
+
+
+class FeatureSettings(Section, frozen=True):
+    window: Annotated[float, Meta(ge=0.01, le=0.032)]
+
+
+class SpeechSettings(Section, frozen=True):
+    detector: Literal["energy", "network"]
+    sure: Number
+    possible: Number
+    shortest_pause: Amount
+    shortest_speech: Amount
+
+
+class ChangeSettings(Section, frozen=True):
+    method: Literal["bic", "fixed"]
+    window: Window
+    threshold: Amount
+    pause: Amount
+    cepstra: Cepstra
+    voiced_only: bool
+
+
+class ClusterSettings(Section, frozen=True):
+    penalty: Amount
+    cepstra: Cepstra
+    energy: bool
+
+
+class RefineSettings(Section, frozen=True):
+    threshold: Number
+    network_weight: Amount
+    switch_cost: Positive
+    shortest_silence: Amount
+
+
+class AssimilateSettings(Section, frozen=True):
+    short: Amount
+    long: Amount
+    margin: Number
+
+
+class FuseSettings(Section, frozen=True):
+    absolute: Positive
+    relative: Positive
+
+
+class VoiceSettings(Section, frozen=True):
+    draft: Amount
+    spacing: Window
+    sample: Window
+    split: Amount
+    merge: Amount
+    doubt: Amount
+    crowding: Share
+    centring: Share
+    blend: Share
+
+
+class ResegmentSettings(Section, frozen=True):
+    switch_cost: Amount
+    pause_cost: Amount
+    rounds: Annotated[int, Meta(ge=1, le=10)]
+    gmm_weight: Amount
+    loyalty: Amount
+
+
+class OverlapSettings(Section, frozen=True):
+    threshold: Share
+
+
+class NameSettings(Section, frozen=True):
+    threshold: Share
+    margin: Share
+
+
+class Settings(Section, frozen=True):
+    stages: frozenset[Stage]
+    speakers: SpeakerSettings
+    models: ModelSettings
+    features: FeatureSettings
+    speech: SpeechSettings
+    changes: ChangeSettings
+    cluster: ClusterSettings
+    refine: RefineSettings
+    assimilate: AssimilateSettings
+    fuse: FuseSettings
+    voices: VoiceSettings
+    resegment: ResegmentSettings
+    overlap: OverlapSettings
+    names: NameSettings
+    postprocess: dict[str, Any]
+
+    @classmethod
+    def load(cls, **options: Unpack[Options]) -> Self:
+        """A preset, overridden by `config` (a TOML file or its tables), then by the options."""
+        if unknown := options.keys() - Options.__annotations__.keys():
+            raise TypeError(f"unexpected option {min(unknown)!r}")
+        tables: dict[str, Any] = {}
+        for source, layer in layers(options):
+            tables = overlay(tables, layer)
+            try:
+                settings = msgspec.convert(tables, cls)
+                settings.for_given_turns()
+            except msgspec.ValidationError as error:
+                raise DiarkitError(f"{source}: {error}".replace("`$.", "`")) from error
+        off = GMM_STAGES if options.get("no_postprocess") else ()
+        return settings.without(*off, *["overlap"] * options.get("no_overlap", False))
+
+    def without(self, *stages: str) -> Self:
+        return msgspec.structs.replace(self, stages=self.stages - set(stages))
+
+    def for_given_turns(self) -> Self:
+        """With the `postprocess` table laid over the rest."""
+        tables = overlay(msgspec.to_builtins(self), self.postprocess)
+        return msgspec.convert(tables, type(self))
+
+    @property
+    def needs_network(self) -> bool:
+        return self.speech.detector == "network" or bool(self.stages & {"voices", "resegment"})
+
+    def __post_init__(self) -> None:
+        if self.speakers.min > (self.speakers.max or self.speakers.min):
+            raise ValueError("the minimum number of speakers is over the maximum")
+        if "overlap" in self.stages and self.models.segmentation == "none":
+            raise ValueError("the overlap stage needs a segmentation model: use the neural preset")
+        if self.needs_network and self.features.window != 0.025:
+            raise ValueError("the voice models need `features.window` to be 0.025")

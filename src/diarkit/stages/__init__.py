@@ -1,0 +1,1 @@
+"""One module per stage. Each takes labels, features and its settings, and returns new labels."""

@@ -1,0 +1,30 @@
+"""Give short segments to the speaker before them, if they fit (Tavarez et al., second stage).
+
+A short segment that follows a long one is suspect. It is scored by a GMM of its own cluster,
+trained without it, and by the GMM of the previous speaker.
+"""
+
+import numpy as np
+
+from diarkit.features import Features
+from diarkit.frames import Labels, to_steps
+from diarkit.labels import owners, relabel, sizes, totals, turns
+from diarkit.models.gmm import paired_gains
+from diarkit.models.merging import pool
+from diarkit.settings import AssimilateSettings
+
+
+def assimilate(labels: Labels, features: Features, settings: AssimilateSettings) -> Labels:
+    parts = turns(labels)
+    speaker, lengths = owners(parts, labels), sizes(parts)
+    short, long = lengths <= to_steps(settings.short), lengths >= to_steps(settings.long)
+    suspects = 1 + np.flatnonzero(short[1:] & long[:-1])
+
+    statistics = totals(parts, features.gmm_statistics)
+    clusters, suspect = pool(statistics, speaker), statistics[suspects]
+    own = features.mixture.adapted(clusters[speaker[suspects]] - suspect)
+    previous = features.mixture.adapted(clusters[speaker[suspects - 1]])
+    advantage = paired_gains(suspect, previous - own)
+    moved = suspects[advantage > settings.margin * suspect[..., 0].sum(axis=1)]
+    speaker[moved] = speaker[moved - 1]
+    return relabel(parts, speaker)

@@ -1,0 +1,46 @@
+"""Merge clusters of the same speaker by likelihood difference (Tavarez et al., third stage).
+
+Each cluster's GMM is trained on one part of its speech and tried on another. Two clusters merge
+when each one's held-out speech is nearly as likely under the other's model as under its own:
+both absolutely, and relative to what the remaining models lose.
+"""
+
+from functools import partial
+
+import numpy as np
+
+from diarkit.features import Features
+from diarkit.frames import NOBODY, Doubles, Labels, to_steps
+from diarkit.labels import positions, relabel, totals
+from diarkit.models.gmm import Mixture, gains
+from diarkit.models.merging import agglomerate
+from diarkit.settings import Count, FuseSettings
+
+PART = to_steps(60)
+
+
+def fuse(labels: Labels, features: Features, settings: FuseSettings, count: Count) -> Labels:
+    statistics = np.zeros((labels.max() + 1, 2, *features.gmm_statistics(slice(1)).shape[1:]))
+    found = totals(_parts(labels), features.gmm_statistics)
+    statistics.reshape(-1, *found.shape[1:])[: len(found)] = found
+    costs = partial(_differences, mixture=features.mixture, settings=settings)
+    return relabel(labels, agglomerate(statistics, costs, 1, *count))
+
+
+def _parts(labels: Labels) -> Labels:
+    """Cluster i's first minute is 2i and its last 2i + 1. A shorter cluster is cut in half."""
+    before, lengths = positions(labels)
+    after = lengths - 1 - before
+    kept = (labels != NOBODY) & (np.minimum(before, after) < PART)
+    return np.where(kept, 2 * labels + (before > after), NOBODY)
+
+
+def _differences(statistics: Doubles, mixture: Mixture, settings: FuseSettings) -> Doubles:
+    """[n, n]: the larger of the two differences, each as a share of its threshold."""
+    first, second = statistics[:, 0], statistics[:, 1]
+    frames = statistics[..., 0].sum(axis=(1, 2))[:, None] + 1
+    fit = (gains(first, mixture.adapted(second)) + gains(second, mixture.adapted(first))) / frames
+    difference = fit.diagonal()[:, None] - fit
+    typical = np.maximum(difference.sum(axis=1, keepdims=True) / (len(fit) - 1), 1e-3)
+    share = np.maximum(difference / settings.absolute, difference / typical / settings.relative)
+    return (share + share.T) / 2

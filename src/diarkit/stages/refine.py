@@ -1,0 +1,36 @@
+"""Take silence, music and noise out of the speech (Tavarez et al., first stage).
+
+Each segment is decoded by Viterbi with two models, its own speaker's and that of non-speech.
+"""
+
+import numpy as np
+
+from diarkit.features import Features
+from diarkit.frames import NOBODY, Labels, blocks, runs, to_steps
+from diarkit.labels import totals
+from diarkit.models.gmm import Mixture, paired_gains
+from diarkit.models.viterbi import viterbi
+from diarkit.settings import RefineSettings
+
+MOST_EVIDENCE = 3  # per frame, so that one odd frame cannot outweigh its neighbours
+
+
+def refine(
+    labels: Labels, features: Features, settings: RefineSettings, non_speech: Mixture
+) -> Labels:
+    speakers = features.mixture.adapted(totals(labels, features.gmm_statistics))
+    scores = np.zeros((len(labels), 2), np.float32)  # non-speech, then the speaker
+    for block in blocks(len(labels)):
+        frames = features.gmm_frames(block)
+        ratios = features.mixture.log_likelihoods(frames) - non_speech.log_likelihoods(frames)
+        own = paired_gains(features.gmm_statistics(block), speakers[labels[block]])
+        evidence = ratios.mean(axis=1) + own / frames.shape[1] - settings.threshold
+        scores[block, 1] = evidence.clip(-MOST_EVIDENCE, MOST_EVIDENCE)
+    if features.speech.size:
+        scores[:, 1] += settings.network_weight * features.speech
+
+    inside = (np.diff(labels, prepend=NOBODY) == 0) & (labels != NOBODY)
+    dropped = viterbi(scores, np.float32(settings.switch_cost) * inside) == 0
+    starts, ends, silent = runs(dropped & (labels != NOBODY))
+    long = silent & (ends - starts >= to_steps(settings.shortest_silence))
+    return np.where(long.repeat(ends - starts), NOBODY, labels)

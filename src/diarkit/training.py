@@ -1,0 +1,46 @@
+"""Fit the non-speech GMM that the `refine` stage uses, on a user's own audio."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from diarkit import formats
+from diarkit.analysis import analyse
+from diarkit.audio import Audio
+from diarkit.errors import DiarkitError
+from diarkit.files import PathLike
+from diarkit.frames import STEP_SECONDS, to_steps
+from diarkit.intervals import as_spans, covers, turn_spans
+from diarkit.models import non_speech
+from diarkit.models.catalogue import Models
+from diarkit.models.gmm import Mixture
+from diarkit.settings import Settings
+from diarkit.timing import check_belongs
+from diarkit.workers import Workers
+
+COMPONENTS = 32
+ROUNDS = 40
+STEPS_PER_RECORDING = 500  # so that one long recording does not drown the others
+LEAST_SECONDS = 2
+COLLAR = 0.15  # around turns, whose edges are never exact
+
+
+def train(recordings: Iterable[tuple[PathLike, PathLike | None]], output: PathLike) -> None:
+    """From pairs of an audio file and its turns, or None where it holds no speech at all."""
+    settings = Settings.load(preset="bic-broadcast")
+    models, frames = Models.load(settings.models), []
+    with Workers() as workers:
+        for path, turns in recordings:
+            audio = Audio.open(path)
+            features = analyse(audio.mono(), settings, models, workers)
+            speech = as_spans([])
+            if turns is not None:
+                diarization = formats.read(turns, audio.recording)
+                check_belongs(diarization, audio, features.duration)
+                speech = turn_spans(diarization) + np.array([-COLLAR, COLLAR])
+            quiet = np.flatnonzero(~covers(speech, (np.arange(len(features)) + 0.5) * STEP_SECONDS))
+            frames += list(features.gmm_frames(quiet[:: 1 + len(quiet) // STEPS_PER_RECORDING]))
+        if len(frames) < to_steps(LEAST_SECONDS):
+            raise DiarkitError(f"training needs at least {LEAST_SECONDS} s without speech")
+        non_speech.save(Mixture.fit(np.concatenate(frames), COMPONENTS, ROUNDS), Path(output))
