@@ -1,9 +1,13 @@
+import os
 from pathlib import Path
 
 import pytest
+import soundfile
 from click.testing import CliRunner
 
+import diarkit
 from diarkit.cli import main
+from diarkit.options import PRESETS
 
 ROOT = Path(__file__).parents[1]
 
@@ -39,3 +43,38 @@ def shared_data():
 def example():
     """The bundled synthetic conversation. Its reference is beside it, with the suffix .rttm."""
     return ROOT / "examples" / "conversation.flac"
+
+
+@pytest.fixture(scope="session")
+def samples(example):
+    return soundfile.read(example, dtype="float32")[0]
+
+
+@pytest.fixture(scope="session")
+def reference(example):
+    return diarkit.read(example.with_suffix(".rttm"))
+
+
+@pytest.fixture(scope="session")
+def neural(tmp_path_factory):
+    """Options for the neural preset: the real segmentation model, and a stand-in for CAM++.
+
+    Set DIARKIT_TEST_VOICE_MODEL to the path of CAM++ to test with that too.
+    """
+    if given := os.environ.get("DIARKIT_TEST_VOICE_MODEL"):
+        return {"voice_model": given}
+    from tiny_voice_model import write_tiny_voice_model
+
+    return {"voice_model": write_tiny_voice_model(tmp_path_factory.mktemp("models") / "tiny.onnx")}
+
+
+@pytest.fixture(params=PRESETS)
+def preset(request):
+    """Options for each preset in turn."""
+    extra = request.getfixturevalue("neural") if request.param == "neural" else {}
+    return {"preset": request.param, **extra}
+
+
+@pytest.fixture(params=["default", "neural"])
+def modern_preset(request):
+    return request.getfixturevalue("neural") if request.param == "neural" else {}

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from diarkit import spectra
-from diarkit.features import EMPTY, Features
+from diarkit.features import Features, nothing
 from diarkit.frames import HOP, RATE, STEP, Floats, to_steps
 from diarkit.models import network
 from diarkit.models.catalogue import Models
@@ -56,7 +56,7 @@ def analyse(
         for name, like in arrays.items()
     }
 
-    voices: VoiceModel = BuiltInVoices(whole.get("vectors", EMPTY()))
+    voices: VoiceModel = BuiltInVoices(whole.get("vectors", nothing()))
     if models.voice and count:
         voices = PretrainedVoices(models.voice, whole.pop("log_bands"), workers)
     return Features(count / RATE, voices, **whole)

@@ -1,7 +1,7 @@
 """What the stages know of a recording: arrays with one row per step."""
 
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -20,7 +20,10 @@ DELTAS = 8
 COMPONENTS = 16
 FITTING_STEPS = 1500
 FITTING_ROUNDS = 8
-EMPTY = partial(np.zeros, 0, np.float32)
+
+
+def nothing() -> Floats:
+    return np.zeros(0, np.float32)
 
 
 @dataclass(frozen=True)
@@ -30,16 +33,16 @@ class Features:
     duration: Seconds
     voice_model: VoiceModel
     cepstra: Floats  # [steps, frames, log energy and MFCCs]
-    voicing: Floats = field(default_factory=EMPTY)  # [steps, frames]
+    voicing: Floats = field(default_factory=nothing)  # [steps, frames]
     speech: Floats = field(
-        default_factory=EMPTY
+        default_factory=nothing
     )  # [steps]: a network's log odds that somebody speaks
     vectors: Floats = field(
-        default_factory=EMPTY
+        default_factory=nothing
     )  # [steps, d]: the built-in network's voice vectors
-    overlap: Floats = field(default_factory=EMPTY)  # [steps]: the chance that two people speak
+    overlap: Floats = field(default_factory=nothing)  # [steps]: the chance that two people speak
     slots: Floats = field(
-        default_factory=EMPTY
+        default_factory=nothing
     )  # [steps, 3]: how surely each local speaker of a window talks
 
     def __len__(self) -> int:

@@ -92,7 +92,7 @@ class VoiceSettings(Section, frozen=True):
     sample: Window
     split: Amount
     merge: Amount
-    doubt: Amount
+    noise: Positive
     crowding: Share
     centring: Share
     blend: Share

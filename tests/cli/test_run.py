@@ -1,0 +1,109 @@
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import soundfile
+from helpers import RATE
+
+DIARKIT = [sys.executable, "-m", "diarkit"]
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
+
+
+def test_rttm_goes_to_standard_output_and_the_summary_to_standard_error(cli, example):
+    result = cli("run", example)
+    assert all(len(line.split()) == 10 for line in result.stdout.splitlines())
+    assert "2 speakers" in result.stderr and "real time" in result.stderr
+    quiet = cli("run", example, "-q")
+    assert (quiet.stdout, quiet.stderr) == (result.stdout, "")
+
+
+def test_an_output_is_replaced_in_the_format_of_its_name(cli, example, tmp_path):
+    (tmp_path / "out.json").write_text("old")
+    cli("run", example, "-o", tmp_path / "out.json")
+    assert json.loads((tmp_path / "out.json").read_text())["turns"]
+    assert [path.name for path in tmp_path.iterdir()] == ["out.json"]
+
+
+def test_silence_gives_an_empty_file_and_a_note(cli, tmp_path):
+    soundfile.write(tmp_path / "quiet.wav", np.zeros(RATE), RATE)
+    result = cli("run", tmp_path / "quiet.wav", "-o", tmp_path / "out.rttm")
+    assert result.exit_code == 0 and "no speech" in result.stderr
+    assert (tmp_path / "out.rttm").read_text() == ""
+
+
+def test_odd_names_are_matched_up_again(cli, example, tmp_path):
+    audio = shutil.copy(example, tmp_path / "Café v1.2 [final] (b).flac")
+    first, second = tmp_path / "first.rttm", tmp_path / "second.rttm"
+    cli("run", audio, "-o", first)
+    assert {len(line.split()) for line in first.read_text("utf-8").splitlines()} == {10}
+    assert cli("postprocess", first, audio, "-o", second, "-q").stderr == ""
+    scored = cli("score", first, second, "--json")
+    assert scored.stderr == "" and json.loads(scored.stdout)["total"]["der"] < 1
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("s.uem", "conversation 1 1 4.5\n"), ("s.rttm", "SPEAKER conversation 1 1 3.5 <NA> <NA> a\n")],
+)
+def test_speech_regions_come_from_a_file(cli, example, tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    (line,) = cli("run", example, "--speech", tmp_path / name).stdout.splitlines()
+    assert line.split()[3:5] == ["1.000", "3.500"]
+
+
+def test_a_speaker_per_channel_is_pointed_out_and_then_used(cli, refusal, example):
+    call = example.with_name("call.flac")
+    assert "--speaker-per-channel" in cli("run", call).stderr
+    assert cli("run", call, "--speaker-per-channel").stdout == cli("reference", call).stdout
+    assert "--num-speakers" in refusal("run", call, "--speaker-per-channel", "--num-speakers", 3)
+
+
+def test_bad_inputs_and_outputs_get_one_line(refusal, example, tmp_path):
+    audio, text = shutil.copy(example, tmp_path), tmp_path / "notes.wav"
+    text.write_text("not audio")
+    assert "missing.wav" in refusal("run", tmp_path / "missing.wav")
+    assert "notes.wav" in refusal("run", text)
+    assert "is also an input" in refusal("run", audio, "-o", audio, "--format", "rttm")
+    assert "cannot write" in refusal("run", tmp_path / "missing.wav", "-o", text / "out.rttm")
+    assert "-o DIR" in refusal("run", audio, text)
+
+
+@posix_only
+def test_a_full_disk_leaves_the_old_output(example, tmp_path):
+    import resource
+
+    (tmp_path / "out.rttm").write_text("old")
+    result = subprocess.run(
+        [*DIARKIT, "run", example, "--preset", "bic-call", "-o", tmp_path / "out.rttm"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
+        capture_output=True,
+        text=True,
+    )
+    assert result.returncode == 1 and result.stderr.count("\n") == 1
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+@posix_only
+def test_ctrl_c_leaves_the_old_output(example, tmp_path):
+    (tmp_path / "out.rttm").write_text("old")
+    command = [*DIARKIT, "run", example.with_name("call.flac"), "-o", tmp_path / "out.rttm"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        process.stderr.readline()  # the hint about channels: the work has begun
+        process.send_signal(signal.SIGINT)
+        assert process.stderr.read().strip() == "Aborted!"
+    assert process.returncode == 1
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+@posix_only
+def test_a_closed_pipe_ends_quietly(example):
+    command = [*DIARKIT, "run", example, "--preset", "bic-call"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""

@@ -1,0 +1,61 @@
+import re
+
+import msgspec
+import pytest
+from conftest import ROOT
+
+from diarkit import Settings
+
+
+@pytest.fixture
+def config(tmp_path):
+    def write(text):
+        (tmp_path / "mine.toml").write_bytes(text.encode())
+        return tmp_path / "mine.toml"
+
+    return write
+
+
+def test_options_override_the_file_and_the_file_the_preset(config):
+    path = config("\ufeff# mine\r\n[cluster]\r\n\tpenalty = 7\r\n\r\n[speakers]\r\nmax = 5\r\n")
+    settings = Settings.load(preset="bic-call", config=path)
+    assert (settings.cluster.penalty, settings.cluster.energy) == (7, True)
+    assert (settings.speakers.min, settings.speakers.max) == (1, 5)
+    assert Settings.load(config=path, num_speakers=8).speakers.max == 8
+
+
+def test_no_postprocess_skips_only_the_gmm_stages():
+    assert Settings.load(no_postprocess=True).stages == {"voices", "resegment"}
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("[cluster]\npenalti = 2", "unknown field `penalti`"),
+        ("[clusters]\npenalty = 2", "unknown field `clusters`"),
+        ("[cluster]\npenalty = -1", "cluster.penalty"),
+        ("[cluster]\npenalty = nan", "cluster.penalty"),
+        ("[cluster]\npenalty = 'high'", "cluster.penalty"),
+        ("[cluster]\npenalty = 1,5", "line 2"),
+        ("cluster = 3", "cluster"),
+        ("stages = ['polish']", "'polish'"),
+        ("[postprocess]\nvoices.marge = 1", "unknown field `marge`"),
+        ("[speakers]\nmin = 3\nmax = 2", "minimum"),
+        ("[features]\nwindow = 0.02", "features.window"),
+    ],
+)
+def test_a_bad_setting_is_named(refusal, example, config, text, named):
+    line = refusal("run", example, "--config", config(text))
+    assert "mine.toml" in line and named in line
+
+
+def test_counts_that_contradict_each_other_are_refused(refusal, example):
+    assert "minimum" in refusal("run", example, "--min-speakers", 3, "--max-speakers", 2)
+    assert "minimum" in refusal("run", example, "--num-speakers", 3, "--max-speakers", 2)
+
+
+def test_the_docs_explain_every_setting():
+    documented = set(re.findall(r"`(\w+\.\w+)`", (ROOT / "docs" / "settings.md").read_text()))
+    tables = msgspec.to_builtins(Settings.load())
+    del tables["stages"], tables["postprocess"]
+    assert {f"{name}.{key}" for name, table in tables.items() for key in table} <= documented
