@@ -18,8 +18,8 @@ from diarkit import Settings, pipeline
 from diarkit.analysis import analyse
 from diarkit.audio import Audio
 from diarkit.models.catalogue import Models
+from diarkit.parallel import using_threads
 from diarkit.timing import Timing
-from diarkit.workers import Workers
 
 COUNT_PRICE = 0.5
 LEAST_GAIN = 0.005
@@ -59,8 +59,8 @@ def tune(options: dict, sets: dict[str, list[Path]], trials: list[str]) -> None:
         print(np.round(errors, 1), f"miscount {miscount:.2f}", values, flush=True)
         return np.log(np.add(errors, 1)).mean() + COUNT_PRICE * miscount
 
-    with Workers() as workers:
-        recordings = {p: analyse(Audio.open(p).mono(), start, models, workers) for p in every(sets)}
+    with using_threads():
+        recordings = {p: analyse(Audio.open(p).mono(), start, models) for p in every(sets)}
         best: dict[str, str] = {}
         lowest = loss(best)
         for key, _, values in (trial.partition("=") for trial in trials):

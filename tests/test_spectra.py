@@ -38,7 +38,7 @@ def test_the_voice_model_gets_kaldis_features_less_their_mean_at_any_gain(sample
 
 def test_cepstra_are_those_of_python_speech_features():
     white = np.random.default_rng(0).normal(0, 0.1, 16000)
-    noise = scipy.signal.lfilter([1], [1, -0.97], white).astype(np.float32)  # as bass-heavy as speech
+    noise = scipy.signal.lfilter([1], [1, -0.97], white).astype(np.float32)  # bass-heavy, as speech
     theirs = python_speech_features.mfcc(
         noise[40:], numcep=20, ceplifter=0, winfunc=lambda n: np.hanning(n) ** 0.85
     )

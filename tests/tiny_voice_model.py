@@ -1,4 +1,4 @@
-"""An ONNX voice model with CAM++'s input and output, which measures how sharply low bands differ."""
+"""An ONNX voice model with CAM++'s input and output, that measures the low bands' ripple."""
 
 import numpy as np
 import onnx
@@ -19,7 +19,13 @@ def write_tiny_voice_model(path):
     ]
     x = helper.make_tensor_value_info("x", TensorProto.FLOAT, ["N", "T", 80])
     embedding = helper.make_tensor_value_info("embedding", TensorProto.FLOAT, ["N", 40])
-    graph = helper.make_graph(nodes, "tiny", [x], [embedding], [numpy_helper.from_array(value, name) for name, value in constants.items()])
+    graph = helper.make_graph(
+        nodes,
+        "tiny",
+        [x],
+        [embedding],
+        [numpy_helper.from_array(value, name) for name, value in constants.items()],
+    )
     opsets = [helper.make_opsetid("", 13)]
     onnx.save(helper.make_model(graph, opset_imports=opsets, ir_version=8), path)
     return path

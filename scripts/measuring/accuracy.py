@@ -12,10 +12,10 @@ from diarkit.analysis import analyse
 from diarkit.audio import Audio
 from diarkit.frames import STEP_SECONDS
 from diarkit.models.catalogue import Models
+from diarkit.parallel import using_threads
 from diarkit.scoring import Changes, change_points, match_changes
 from diarkit.stages.changes import change_peaks
 from diarkit.stages.speech import find_speech
-from diarkit.workers import Workers
 
 
 def by_stage(paths: list[Path], **options: object) -> dict[str, Results]:
@@ -76,11 +76,9 @@ def calls(bench: Bench) -> None:
     table("`call`", ["mean purity %", "DER %"], {"`bic-call`": [purity, total.total.der]})
 
     settings, peaks = diarkit.Settings.load(preset="bic-call"), {}
-    with Workers() as workers:
+    with using_threads():
         for path in paths:
-            features = analyse(
-                Audio.open(path).mono(), settings, Models.load(settings.models), workers
-            )
+            features = analyse(Audio.open(path).mono(), settings, Models.load(settings.models))
             speech = find_speech(features, settings.speech)
             peaks[path] = change_peaks(speech, features, settings.changes)
     rows = {

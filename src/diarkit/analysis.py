@@ -16,9 +16,9 @@ from diarkit.models import network
 from diarkit.models.catalogue import Models
 from diarkit.models.pretrained import PretrainedVoices
 from diarkit.models.voices import BuiltInVoices, VoiceModel
+from diarkit.parallel import in_parallel
 from diarkit.settings import Settings
 from diarkit.turns import Seconds
-from diarkit.workers import Workers
 
 STEP_SAMPLES = STEP * HOP
 CHUNK = to_steps(60) * STEP_SAMPLES
@@ -39,14 +39,13 @@ def analyse(
     blocks: Iterable[Floats],
     settings: Settings,
     models: Models,
-    workers: Workers,
     reached: Callable[[Seconds], object] = lambda _: None,
 ) -> Features:
     """Features of 16 kHz mono blocks, of any sizes: the result does not depend on them."""
     stores: dict[str, bytearray] = defaultdict(bytearray)  # they grow without being copied
     arrays: Arrays = {"cepstra": np.zeros((0, STEP, 1 + spectra.CEPSTRA), np.float32)}
     count = 0
-    for samples, arrays in workers.map(partial(_measure, settings, models), chunks(blocks)):
+    for samples, arrays in in_parallel(partial(_measure, settings, models), chunks(blocks)):
         for name, array in arrays.items():
             stores[name] += array.tobytes()
         count += samples
@@ -58,7 +57,7 @@ def analyse(
 
     voices: VoiceModel = BuiltInVoices(whole.get("vectors", nothing()))
     if models.voice and count:
-        voices = PretrainedVoices(models.voice, whole.pop("log_bands"), workers)
+        voices = PretrainedVoices(models.voice, whole.pop("log_bands"))
     return Features(count / RATE, voices, **whole)
 
 

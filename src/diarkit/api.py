@@ -16,12 +16,12 @@ from diarkit.formats import people as people_file
 from diarkit.intervals import speaker_spans, union
 from diarkit.models.catalogue import Models
 from diarkit.options import Options
+from diarkit.parallel import using_threads
 from diarkit.progress import Progress, Tracker
 from diarkit.recognition import name_people
 from diarkit.settings import Settings
 from diarkit.timing import Timing, anonymous_names, check_belongs
 from diarkit.turns import Diarization
-from diarkit.workers import Workers
 
 Observer = Callable[[str, Diarization], object]
 
@@ -56,8 +56,8 @@ def diarize(
     people = {} if voices is None else people_file.read(Path(voices))
     models, tracker = Models.load(settings.models), Tracker(progress, source.expected_seconds)
 
-    with Workers(threads) as workers:
-        features = analyse(source.mono(), settings, models, workers, tracker.heard)
+    with using_threads(threads):
+        features = analyse(source.mono(), settings, models, tracker.heard)
         timing = Timing(len(features), features.duration, given)
         layers: pipeline.Layers = (timing.labels,)
         found = timing.labels if given else None
@@ -67,7 +67,7 @@ def diarize(
                 observe(stage, _numbered(timing.diarization(source.recording, layers)))
         result = _numbered(timing.diarization(source.recording, layers))
         if people:
-            result = name_people(result, features, people, settings, models, workers)
+            result = name_people(result, features, people, settings, models)
     tracker.done()
     _check_count(result, settings, source)
     return result
@@ -92,8 +92,8 @@ def postprocess(
     given = turns if isinstance(turns, Diarization) else formats.read(turns, source.recording)
     models, tracker = Models.load(settings.models), Tracker(progress, source.expected_seconds)
 
-    with Workers(threads) as workers:
-        features = analyse(source.mono(), settings, models, workers, tracker.heard)
+    with using_threads(threads):
+        features = analyse(source.mono(), settings, models, tracker.heard)
         check_belongs(given, source, features.duration)
         timing = Timing(len(features), features.duration, speaker_spans(given))
         layers: pipeline.Layers = (timing.labels,)

@@ -39,8 +39,8 @@ def to_steps(seconds: Seconds) -> int:
     return round(seconds / STEP_SECONDS)
 
 
-def blocks(stop: int, size: int = BLOCK, start: int = 0) -> Iterator[slice]:
-    return (slice(first, min(first + size, stop)) for first in range(start, stop, size))
+def blocks(stop: int, size: int = BLOCK) -> Iterator[slice]:
+    return (slice(first, min(first + size, stop)) for first in range(0, stop, size))
 
 
 def runs(values: NDArray[Any]) -> tuple[Integers, Integers, NDArray[Any]]:

@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csc_array
 
 from diarkit.frames import NOBODY, Doubles, Integers, Labels, Mask, blocks, runs
+from diarkit.parallel import in_parallel
 
 
 def speakers_in(labels: Labels) -> Integers:
@@ -88,9 +90,18 @@ def nearest(labels: Labels) -> Labels:
 
 def totals(labels: Labels, values: Callable[[slice], NDArray[Any]]) -> Doubles:
     """[labels, ...]: the sum over each label's steps of `values`, asked for a block at a time."""
+
+    def within(block: slice) -> tuple[Integers, NDArray[Any]]:
+        present, dense = np.unique(labels[block], return_inverse=True)
+        return present, pool(values(block), dense)
+
     sums = np.zeros((labels.max(initial=NOBODY) + 2, *values(slice(0, 1)).shape[1:]))
-    for block in blocks(len(labels)):
-        starts, _, owner = runs(labels[block])
-        if owner.max() != NOBODY:
-            np.add.at(sums, owner, np.add.reduceat(values(block), starts))
-    return sums[:-1]  # NOBODY's row
+    for present, part in in_parallel(within, blocks(len(labels))):
+        sums[present] += part
+    return sums[:-1]  # without NOBODY's row
+
+
+def pool(rows: NDArray[Any], groups: Integers) -> NDArray[Any]:
+    """The sum of the rows in each group."""
+    members = csc_array((np.ones(len(groups), rows.dtype), groups, np.arange(len(groups) + 1)))
+    return (members @ rows.reshape(len(rows), -1)).reshape(-1, *rows.shape[1:])

@@ -12,7 +12,8 @@ from diarkit.features import Features
 from diarkit.frames import NOBODY, Labels
 from diarkit.labels import compact
 from diarkit.models.catalogue import Models
-from diarkit.settings import Count, Settings
+from diarkit.models.merging import Limits
+from diarkit.settings import Settings
 from diarkit.stages.assimilate import assimilate
 from diarkit.stages.changes import find_changes
 from diarkit.stages.cluster import cluster
@@ -35,7 +36,7 @@ def run(features: Features, settings: Settings, models: Models, speech: Labels |
         return
     labels = make_enough(find_changes(labels, features, settings.changes), settings.speakers.min)
     yield "changes", (labels,)
-    labels = cluster(labels, features, settings.cluster, _count("cluster", settings))
+    labels = cluster(labels, features, settings.cluster, _limits("cluster", settings))
     yield "cluster", (labels,)
     yield from postprocess(labels, features, settings, models)
 
@@ -44,9 +45,9 @@ def postprocess(labels: Labels, features: Features, settings: Settings, models: 
     stages: dict[str, Callable[[Labels], Labels]] = {
         "refine": lambda x: refine(x, features, settings.refine, models.non_speech),
         "assimilate": lambda x: assimilate(x, features, settings.assimilate),
-        "fuse": lambda x: fuse(x, features, settings.fuse, _count("fuse", settings)),
+        "fuse": lambda x: fuse(x, features, settings.fuse, _limits("fuse", settings)),
         "voices": lambda x: regroup(
-            x, features, settings.voices, settings.resegment, _count("voices", settings)
+            x, features, settings.voices, settings.resegment, _limits("voices", settings)
         ),
         "resegment": lambda x: resegment(x, features, settings.resegment),
     }
@@ -59,7 +60,9 @@ def postprocess(labels: Labels, features: Features, settings: Settings, models: 
         yield "overlap", (labels, find_overlap(labels, features, settings.overlap))
 
 
-def _count(stage: str, settings: Settings) -> Count:
+def _limits(stage: str, settings: Settings) -> Limits:
     """No stage merges below the minimum. The maximum is left to the last, which knows best."""
     last = next((name for name in ("voices", "fuse") if name in settings.stages), "cluster")
-    return Count(settings.speakers.min, settings.speakers.max if stage == last else None)
+    if stage == last:
+        return Limits(settings.speakers.min, settings.speakers.max)
+    return Limits(settings.speakers.min, local=last == "voices")

@@ -12,14 +12,12 @@ from diarkit.features import Features
 from diarkit.formats.people import People
 from diarkit.frames import NOBODY, Doubles, Labels, to_steps
 from diarkit.intervals import speaker_spans
-from diarkit.labels import compact, owners, pieces, positions, relabel, sizes, turns
+from diarkit.labels import compact, owners, pieces, pool, positions, relabel, sizes, turns
 from diarkit.models.catalogue import Models
-from diarkit.models.merging import pool
 from diarkit.models.voices import unit
 from diarkit.settings import Settings
 from diarkit.timing import Timing
 from diarkit.turns import Diarization
-from diarkit.workers import Workers
 
 PIECE = to_steps(3.2)
 MOST_PIECES = 12  # heard of each speaker
@@ -31,14 +29,13 @@ def name_people(
     people: People,
     settings: Settings,
     models: Models,
-    workers: Workers,
 ) -> Diarization:
     """A speaker is named when one person's voice is close, and nobody else's nearly as close."""
     labels = Timing(len(features), features.duration, speaker_spans(diarization)).labels
     if (labels == NOBODY).all():
         return diarization
     models = replace(models, segmentation=None)  # enrolled clips are all speech
-    enrolled = [_enrolled(name, clips, settings, models, workers) for name, clips in people.items()]
+    enrolled = [_enrolled(name, clips, settings, models) for name, clips in people.items()]
     likeness = _voiceprints(labels, features) @ np.transpose(enrolled)
     *_, runner_up, best = np.sort(np.pad(likeness, ((0, 0), (1, 0)))).T
     sure = (best >= settings.names.threshold) & (best - runner_up >= settings.names.margin)
@@ -54,16 +51,14 @@ def name_people(
     return diarization.renamed(names)
 
 
-def _enrolled(
-    name: str, clips: list[bytes], settings: Settings, models: Models, workers: Workers
-) -> Doubles:
+def _enrolled(name: str, clips: list[bytes], settings: Settings, models: Models) -> Doubles:
     try:
         sounds = [soundfile.read(io.BytesIO(clip), dtype="float32")[0].ravel() for clip in clips]
     except soundfile.SoundFileError:
         sounds = []
     if not sum(map(len, sounds)):
         raise DiarkitError(f"the enrolled speech of {name} is damaged; enroll again with --replace")
-    features = analyse(sounds, settings, models, workers)
+    features = analyse(sounds, settings, models)
     return _voiceprints(np.zeros(len(features), int), features)[0]
 
 

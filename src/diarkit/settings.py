@@ -1,6 +1,6 @@
 """The shape of the settings. The presets give their values; docs/settings.md explains them."""
 
-from typing import Annotated, Any, Literal, NamedTuple, Self, Unpack, get_args
+from typing import Annotated, Any, Literal, Self, Unpack, get_args
 
 import msgspec
 from msgspec import Meta
@@ -19,11 +19,6 @@ Share = Annotated[float, Meta(ge=0, le=1)]
 Window = Annotated[float, Meta(ge=0.2, le=60)]
 Cepstra = Annotated[int, Meta(ge=1, le=19)]
 Speakers = Annotated[int, Meta(ge=1, le=1000)]
-
-
-class Count(NamedTuple):
-    fewest: int
-    most: int | None
 
 
 class Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -101,7 +96,6 @@ class VoiceSettings(Section, frozen=True):
 class ResegmentSettings(Section, frozen=True):
     switch_cost: Amount
     pause_cost: Amount
-    rounds: Annotated[int, Meta(ge=1, le=10)]
     gmm_weight: Amount
     loyalty: Amount
 

@@ -15,9 +15,9 @@ from diarkit.intervals import as_spans, covers, turn_spans
 from diarkit.models import non_speech
 from diarkit.models.catalogue import Models
 from diarkit.models.gmm import Mixture
+from diarkit.parallel import using_threads
 from diarkit.settings import Settings
 from diarkit.timing import check_belongs
-from diarkit.workers import Workers
 
 COMPONENTS = 32
 ROUNDS = 40
@@ -30,10 +30,10 @@ def train(recordings: Iterable[tuple[PathLike, PathLike | None]], output: PathLi
     """From pairs of an audio file and its turns, or None where it holds no speech at all."""
     settings = Settings.load(preset="bic-broadcast")
     models, frames = Models.load(settings.models), []
-    with Workers() as workers:
+    with using_threads():
         for path, turns in recordings:
             audio = Audio.open(path)
-            features = analyse(audio.mono(), settings, models, workers)
+            features = analyse(audio.mono(), settings, models)
             speech = as_spans([])
             if turns is not None:
                 diarization = formats.read(turns, audio.recording)

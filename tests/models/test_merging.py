@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from diarkit.models.merging import FIRST_BLOCK, agglomerate
+from diarkit.models.merging import FIRST_BLOCK, Limits, agglomerate
 
 
 def distances(statistics):
@@ -19,17 +19,19 @@ def points(count, groups, seed=0):
 @pytest.mark.parametrize("count", [1, 40, 5 * FIRST_BLOCK])
 def test_finds_separate_groups_however_many_blocks_they_span(count):
     statistics, truth = points(count, 6)
-    assert adjusted_rand_score(truth, agglomerate(statistics, distances, 4)) == 1
+    assert adjusted_rand_score(truth, agglomerate(statistics, distances, 4, Limits())) == 1
 
 
 @pytest.mark.parametrize("count", [40, 3 * FIRST_BLOCK])
 @pytest.mark.parametrize(("fewest", "most", "found"), [(1, 3, 3), (9, None, 9), (2, 8, 6)])
 def test_counts_hold(count, fewest, most, found):
-    clusters = agglomerate(points(count, 6)[0], distances, 4, fewest, most)
+    clusters = agglomerate(points(count, 6)[0], distances, 4, Limits(fewest, most))
     assert set(clusters) == set(range(found))
 
 
 def test_never_compares_everything_with_everything():
     asked = []
-    agglomerate(points(20 * FIRST_BLOCK, 6)[0], lambda s: asked.append(len(s)) or distances(s), 4)
+    agglomerate(
+        points(20 * FIRST_BLOCK, 6)[0], lambda s: asked.append(len(s)) or distances(s), 4, Limits()
+    )
     assert max(asked) <= 2 * FIRST_BLOCK

@@ -7,7 +7,7 @@ from diarkit import spectra
 from diarkit.analysis import analyse
 from diarkit.models import network
 from diarkit.models.catalogue import Models
-from diarkit.workers import Workers
+from diarkit.parallel import using_threads
 
 
 def test_numpy_gives_the_trained_networks_outputs():
@@ -24,8 +24,8 @@ def test_the_model_is_small():
 def test_chunks_join_without_a_seam(samples):
     long = np.resize(samples, 1280 * 1000)
     settings = diarkit.Settings.load()
-    with Workers() as workers:
-        features = analyse([long], settings, Models.load(settings.models), workers)
+    with using_threads():
+        features = analyse([long], settings, Models.load(settings.models))
     whole = network.forward(network.levelled(spectra.mel_bands(spectra.power_spectra(long))))
     np.testing.assert_allclose(features.vectors, whole[0], atol=0.01)
     np.testing.assert_allclose(features.speech, whole[1], atol=0.01)

@@ -18,7 +18,7 @@ from diarkit.collection.local import run_locally
 from diarkit.collection.plan import plan
 from diarkit.errors import DiarkitError
 from diarkit.files import check_output
-from diarkit.workers import usable_cores
+from diarkit.parallel import usable_cores
 
 USUAL_JOBS = 4  # more would take more memory than a user expects without asking
 

@@ -9,9 +9,10 @@ import numpy as np
 from diarkit.frames import NOBODY, STEP_SECONDS, Doubles, Integers, Labels
 from diarkit.labels import sizes
 
-EVIDENCE_SPAN = 300  # seconds
+EVIDENCE_SPAN = 150  # seconds
 EVIDENCE_TURNS = 3
-DRIFT_TIME = 15  # seconds of speech in which a voice can drift half as far as it ever does
+PHRASE = 1.6  # seconds
+MOST_ALIKE = 0.68  # the cosine between different phrases of a very steady voice
 
 
 def statistics_of(pieces: Labels, turns: Integers, embeddings: Doubles) -> Doubles:
@@ -22,30 +23,34 @@ def statistics_of(pieces: Labels, turns: Integers, embeddings: Doubles) -> Doubl
     return seconds[:, None] * np.c_[np.ones(len(seconds)), lengths, times, times**2, embeddings]
 
 
-def distances(statistics: Doubles, drift: float, noise: float, crowding: float = 0) -> Doubles:
+def distances(statistics: Doubles, drift: float, noise: float) -> Doubles:
     """[n, n]: squared distances between centres, over what one person's clusters could reach.
 
-    That reach is `drift`, for a change of mood or microphone, plus `noise` over the seconds heard
-    of each cluster. With many people about, two similar voices are more likely chance, so the
-    drift is divided by the effective number of clusters (the perplexity of their talk time) to
-    the power `crowding`.
+    That reach is `drift`, for a change of mood or microphone, plus `noise` over the seconds of
+    evidence for each cluster.
     """
     seconds = statistics[:, 0]
     means = statistics / seconds[:, None]
     products = means[:, 4:] @ means[:, 4:].T
-    squared = np.add.outer(products.diagonal(), products.diagonal()) - 2 * products
-
-    shares = seconds / seconds.sum()
-    drift *= np.exp(crowding * shares @ np.log(shares)) / (1 + DRIFT_TIME / seconds.sum())
-    doubt = noise / _evidence(seconds, *means[:, 1:4].T)
+    lengths = products.diagonal()
+    squared = np.add.outer(lengths, lengths) - 2 * products
+    doubt = noise / np.minimum(_nearby(seconds, *means[:, 1:4].T), _varied(lengths))
     return squared.clip(0) / (drift + np.add.outer(doubt, doubt))
 
 
-def _evidence(seconds: Doubles, turn: Doubles, time: Doubles, time_squared: Doubles) -> Doubles:
-    """The seconds that count: a few typical turns, or the speech in a typical EVIDENCE_SPAN.
+def _nearby(seconds: Doubles, turn: Doubles, time: Doubles, time_squared: Doubles) -> Doubles:
+    """The seconds in a few typical turns, or in a typical EVIDENCE_SPAN.
 
     Oddities such as laughs pile up over hours. Counted in full, they would become speakers.
     """
     span = np.sqrt(12 * (time_squared - time**2).clip(0))  # as if spread evenly
-    nearby = seconds * EVIDENCE_SPAN / np.maximum(span, EVIDENCE_SPAN)
-    return np.clip(EVIDENCE_TURNS * turn, nearby, seconds)
+    within_span = seconds * EVIDENCE_SPAN / np.maximum(span, EVIDENCE_SPAN)
+    return np.clip(EVIDENCE_TURNS * turn, within_span, seconds)
+
+
+def _varied(lengths: Doubles) -> Doubles:
+    """The most seconds of different words that give a centre this squared length.
+
+    Words cancel out in a mean, so a long centre is one phrase, however often it was replayed.
+    """
+    return PHRASE * (1 - MOST_ALIKE) / np.maximum(lengths - MOST_ALIKE, 1e-6)

@@ -1,41 +1,52 @@
 """Bottom-up clustering of anything that is described by statistics that add up."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from diarkit.frames import Doubles, Integers, blocks
+from diarkit.frames import Doubles, Integers
+from diarkit.labels import pool
+from diarkit.parallel import in_parallel
 
 Costs = Callable[[Doubles], Doubles]  # statistics [n, ...] -> symmetric costs of merging [n, n]
 
 FIRST_BLOCK = 256
 
 
-def agglomerate(
-    statistics: Doubles, costs: Costs, threshold: float, fewest: int = 1, most: int | None = None
-) -> Integers:
-    """Each item's cluster. Merges cheaper than `threshold` are made, within the counts given.
+class Limits(NamedTuple):
+    fewest: int = 1
+    most: int | None = None
+    local: bool = False  # merge only neighbours, and leave the rest to a later stage
+
+
+def agglomerate(statistics: Doubles, costs: Costs, threshold: float, limits: Limits) -> Integers:
+    """Each item's cluster. Merges cheaper than `threshold` are made, within the limits.
 
     Items come in order of time. Neighbours are merged first, in blocks that widen as the items
     thin out, so that the work is never quadratic in the number that came in.
     """
-    clusters = np.arange(len(statistics))
+    clusters: Integers = np.arange(len(statistics))
     size = FIRST_BLOCK
     while len(statistics) > size:
-        merged, count = np.empty(len(statistics), int), 0
-        for block in blocks(len(statistics), size):
-            share = -(-fewest * (block.stop - block.start) // len(statistics))
-            merged[block] = count + _merge(statistics[block], costs, threshold, 2 * share, None)
-            count = merged[block].max() + 1
+        parts = np.array_split(statistics, -(-len(statistics) // size))
+        share = -(-limits.fewest // len(parts)) * 2  # the minimum is met with room to choose
+        merge = partial(_merge, costs=costs, threshold=threshold, fewest=share, most=None)
+        merged = side_by_side(in_parallel(merge, parts))
         clusters, statistics, size = merged[clusters], pool(statistics, merged), 2 * size
-    return _merge(statistics, costs, threshold, fewest, most)[clusters]
+        if limits.local:
+            return clusters
+    return _merge(statistics, costs, threshold, limits.fewest, limits.most)[clusters]
 
 
-def pool(statistics: Doubles, clusters: Integers) -> Doubles:
-    """The summed statistics of each cluster."""
-    pooled = np.zeros((clusters.max(initial=-1) + 1, *statistics.shape[1:]))
-    np.add.at(pooled, clusters, statistics)
-    return pooled
+def side_by_side(clusterings: Iterable[Integers]) -> Integers:
+    """Separate clusterings as one, numbered so that they share no cluster."""
+    parts, count = [], 0
+    for clusters in clusterings:
+        parts.append(clusters + count)
+        count += clusters.max() + 1
+    return np.concatenate(parts)
 
 
 def _merge(

@@ -11,11 +11,12 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.special import expit
 
-from diarkit.frames import Floats
+from diarkit.frames import Floats, blocks
 
 WEIGHTS = Path(__file__).with_name("voice.npz")
 LEVEL_BANDS = 60  # up to 4 kHz, so that telephone and wide-band audio get the same level
 LEVEL_REACH = 100  # frames
+FLOATS_IN_CACHE = 200_000
 
 
 def levelled(bands: Floats) -> Floats:
@@ -42,31 +43,36 @@ def forward(inputs: Floats) -> tuple[Floats, Floats]:
         x += _layer(f"context.{index}", x, dilation=dilation)
 
     sounds = _layer("sounds", x, stride=(2, 1))
-    speech = _convolve("speech", sounds + _layer("rhythm", sounds))
+    speech = _layer("speech", sounds + _layer("rhythm", sounds), relu=False)
 
-    trust = expit(_convolve("trust", x)).reshape(-1, 1, 2) / 2
+    trust = expit(_layer("trust", x, relu=False)).reshape(-1, 1, 2) / 2
     traits = _layer("traits", x).reshape(len(trust), 2, -1)
     weights, bias = _parameters("embedding")
     voices = (trust @ traits)[:, 0] @ weights[0, 0] + trust.sum(axis=2) * bias
     return voices, speech.ravel()
 
 
-def _layer(name: str, x: Floats, stride: tuple[int, int] = (1, 1), dilation: int = 1) -> Floats:
-    y = _convolve(name, x, stride, dilation)
-    return np.maximum(y, 0, out=y)
-
-
-def _convolve(name: str, x: Floats, stride: tuple[int, int] = (1, 1), dilation: int = 1) -> Floats:
-    """[time, frequency, channels] in and out, as one matrix product. Only time is padded."""
+def _layer(
+    name: str, x: Floats, stride: tuple[int, int] = (1, 1), dilation: int = 1, relu: bool = True
+) -> Floats:
+    """A convolution as matrix products: [time, frequency, channels] in and out, padded in time."""
     weights, bias = _parameters(name)
     reach = dilation * (len(weights) - 1) + 1
     if padding := (reach - stride[0]) // 2:
         x = np.pad(x, ((padding, padding), (0, 0), (0, 0)))
     windows = sliding_window_view(x, (reach, *weights.shape[1:3]))
     patches = windows[:: stride[0], :: stride[1], 0, ::dilation]
-    y = patches.reshape(-1, weights[..., 0].size) @ weights.reshape(-1, len(bias))
-    y += bias
-    return y.reshape(*patches.shape[:2], -1)
+    matrix = weights.reshape(-1, len(bias))
+
+    y = np.empty((*patches.shape[:2], len(bias)), np.float32)
+    biases = np.tile(bias, (y.shape[1], 1))
+    for rows in blocks(len(y), FLOATS_IN_CACHE // patches[0].size):
+        part = y[rows]
+        np.matmul(patches[rows].reshape(-1, len(matrix)), matrix, out=part.reshape(-1, len(bias)))
+        part += biases
+        if relu:
+            np.maximum(part, 0, out=part)
+    return y
 
 
 @cache

@@ -11,8 +11,8 @@ from diarkit.errors import DiarkitError
 from diarkit.frames import HOP, NOBODY, RATE, STEP, Doubles, Floats, Integers, Labels, runs
 from diarkit.labels import sizes
 from diarkit.models.voices import unit
+from diarkit.parallel import in_parallel
 from diarkit.spectra import BANDS
-from diarkit.workers import Workers
 
 WINDOW = 125  # steps: the 10 s that the segmentation model hears at once
 # Its frame i is made from 991 samples that start at sample 270 i.
@@ -84,7 +84,6 @@ class VoiceNetwork(OnnxModel):
 class PretrainedVoices:
     network: VoiceNetwork
     log_bands: NDArray[np.float16]  # [steps, frames, bands]
-    workers: Workers
 
     def embed(self, pieces: Labels) -> Doubles:
         spoken, lengths = np.flatnonzero(pieces != NOBODY), sizes(pieces)
@@ -94,7 +93,7 @@ class PretrainedVoices:
             return self.network.run(model_input(self.log_bands[repeated]))[0]
 
         each = np.split(spoken, lengths.cumsum()[:-1])
-        return unit(np.array(list(self.workers.map(embed_one, each)), np.float64))
+        return unit(np.array(list(in_parallel(embed_one, each)), np.float64))
 
 
 def model_input(log_bands: NDArray[Any]) -> Floats:

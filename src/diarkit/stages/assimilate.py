@@ -8,9 +8,8 @@ import numpy as np
 
 from diarkit.features import Features
 from diarkit.frames import Labels, to_steps
-from diarkit.labels import owners, relabel, sizes, totals, turns
+from diarkit.labels import owners, pool, relabel, sizes, totals, turns
 from diarkit.models.gmm import paired_gains
-from diarkit.models.merging import pool
 from diarkit.settings import AssimilateSettings
 
 

@@ -13,18 +13,18 @@ from diarkit.features import Features
 from diarkit.frames import NOBODY, Doubles, Labels, to_steps
 from diarkit.labels import positions, relabel, totals
 from diarkit.models.gmm import Mixture, gains
-from diarkit.models.merging import agglomerate
-from diarkit.settings import Count, FuseSettings
+from diarkit.models.merging import Limits, agglomerate
+from diarkit.settings import FuseSettings
 
 PART = to_steps(60)
 
 
-def fuse(labels: Labels, features: Features, settings: FuseSettings, count: Count) -> Labels:
+def fuse(labels: Labels, features: Features, settings: FuseSettings, limits: Limits) -> Labels:
     statistics = np.zeros((labels.max() + 1, 2, *features.gmm_statistics(slice(1)).shape[1:]))
     found = totals(_parts(labels), features.gmm_statistics)
     statistics.reshape(-1, *found.shape[1:])[: len(found)] = found
     costs = partial(_differences, mixture=features.mixture, settings=settings)
-    return relabel(labels, agglomerate(statistics, costs, 1, *count))
+    return relabel(labels, agglomerate(statistics, costs, 1, limits))
 
 
 def _parts(labels: Labels) -> Labels:

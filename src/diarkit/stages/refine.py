@@ -6,10 +6,11 @@ Each segment is decoded by Viterbi with two models, its own speaker's and that o
 import numpy as np
 
 from diarkit.features import Features
-from diarkit.frames import NOBODY, Labels, blocks, runs, to_steps
+from diarkit.frames import NOBODY, Floats, Labels, blocks, runs, to_steps
 from diarkit.labels import totals
 from diarkit.models.gmm import Mixture, paired_gains
 from diarkit.models.viterbi import viterbi
+from diarkit.parallel import in_parallel
 from diarkit.settings import RefineSettings
 
 MOST_EVIDENCE = 3  # per frame, so that one odd frame cannot outweigh its neighbours
@@ -19,13 +20,16 @@ def refine(
     labels: Labels, features: Features, settings: RefineSettings, non_speech: Mixture
 ) -> Labels:
     speakers = features.mixture.adapted(totals(labels, features.gmm_statistics))
-    scores = np.zeros((len(labels), 2), np.float32)  # non-speech, then the speaker
-    for block in blocks(len(labels)):
-        frames = features.gmm_frames(block)
+
+    def evidence(steps: slice) -> Floats:
+        frames = features.gmm_frames(steps)
         ratios = features.mixture.log_likelihoods(frames) - non_speech.log_likelihoods(frames)
-        own = paired_gains(features.gmm_statistics(block), speakers[labels[block]])
-        evidence = ratios.mean(axis=1) + own / frames.shape[1] - settings.threshold
-        scores[block, 1] = evidence.clip(-MOST_EVIDENCE, MOST_EVIDENCE)
+        own = paired_gains(features.gmm_statistics(steps), speakers[labels[steps]])
+        per_frame = ratios.mean(axis=1) + own / frames.shape[1] - settings.threshold
+        return per_frame.clip(-MOST_EVIDENCE, MOST_EVIDENCE)
+
+    scores = np.zeros((len(labels), 2), np.float32)  # non-speech, then the speaker
+    scores[:, 1] = np.concatenate(list(in_parallel(evidence, blocks(len(labels)))))
     if features.speech.size:
         scores[:, 1] += settings.network_weight * features.speech
 

@@ -4,56 +4,61 @@ Each step is scored by its voice vector and by each speaker's GMM. A change of s
 where the signal dips, and least across a pause.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from diarkit.features import Features
-from diarkit.frames import NOBODY, Floats, Labels, blocks, to_steps
-from diarkit.labels import compact, sizes, speakers_in, totals
+from diarkit.frames import NOBODY, Floats, Labels, to_steps
+from diarkit.labels import compact, relabel, sizes, speakers_in, totals
 from diarkit.models.gmm import gains
 from diarkit.models.pretrained import WINDOW
 from diarkit.models.viterbi import viterbi
 from diarkit.models.voices import unit
+from diarkit.parallel import in_parallel
 from diarkit.settings import ResegmentSettings
 
-FREE_PAUSE = to_steps(2)  # after which nobody is expected
+FREE_PAUSE = to_steps(1)  # after which nobody is expected
+LANE = to_steps(20)  # a free pause this often lets Viterbi decode the stretches side by side
 HALF_TRUSTED = to_steps(1.6)  # a speaker with this little speech fits it too well
 DIP_SHARE = 0.4  # of the cost of a switch
-STRETCH = to_steps(1800)  # decoded at once, which bounds memory
+REACH = to_steps(300)  # only people heard about this near can take a step, which bounds the work
 
 
 def resegment(labels: Labels, features: Features, settings: ResegmentSettings) -> Labels:
-    given = labels
-    for _ in range(settings.rounds):
-        labels = _decode(labels, given, features, settings)
-    return labels
-
-
-def _decode(
-    labels: Labels, given: Labels, features: Features, settings: ResegmentSettings
-) -> Labels:
-    speakers, dense = speakers_in(labels), compact(labels)
-    lengths, sums = sizes(dense)[:, None], totals(dense, features.vectors.__getitem__)
+    speakers, labels = speakers_in(labels), compact(labels)
+    lengths, sums = sizes(labels)[:, None], totals(labels, features.vectors.__getitem__)
     # Half of what all the voices share is taken away: it is the channel, or else one speaker.
     shared = sums.sum(axis=0) / lengths.sum() / 2
     centres = sums / lengths - shared
     scale = (np.linalg.norm(centres, axis=1) @ lengths).item() / lengths.sum() + 1e-12
-    directions = (unit(centres) * np.sqrt(lengths / (lengths + HALF_TRUSTED)) / scale).T
-    models = features.mixture.adapted(totals(dense, features.gmm_statistics))
+    directions = unit(centres) * np.sqrt(lengths / (lengths + HALF_TRUSTED)) / scale
+    shared, directions = shared.astype(np.float32), directions.astype(np.float32)
+    models = features.mixture.adapted(totals(labels, features.gmm_statistics))
 
-    def scores(steps: slice) -> Floats:
-        voice = features.vectors[steps] @ directions.astype(np.float32) - shared @ directions
-        timbre = settings.gmm_weight * gains(features.gmm_statistics(steps), models)
-        loyalty = settings.loyalty * (given[steps, None] == speakers)
-        return (voice + timbre + loyalty).astype(np.float32)[labels[steps] != NOBODY]
+    def decode(steps: slice) -> Labels:
+        result = labels[steps].copy()
+        spoken = result != NOBODY
+        if spoken.any():
+            near = speakers_in(labels[max(0, steps.start - REACH) : steps.stop + REACH])
+            scores = np.inner(features.vectors[steps] - shared, directions[near])
+            scores += settings.gmm_weight * gains(features.gmm_statistics(steps), models[near])
+            scores += settings.loyalty * (result[:, None] == near)
+            costs = _switch_costs(steps.start + np.flatnonzero(spoken), features, settings)
+            result[spoken] = near[viterbi(scores[spoken], costs)]
+        return result
 
-    result = labels.copy()
-    for stretch in blocks(len(labels), STRETCH):
-        spoken = stretch.start + np.flatnonzero(labels[stretch] != NOBODY)
-        if len(spoken):
-            parts = blocks(stretch.stop, start=stretch.start)
-            costs = _switch_costs(spoken, features, settings)
-            result[spoken] = speakers[viterbi(np.concatenate(list(map(scores, parts))), costs)]
-    return result
+    return relabel(np.concatenate(list(in_parallel(decode, _stretches(labels)))), speakers)
+
+
+def _stretches(labels: Labels) -> Iterator[slice]:
+    """Minutes that are decoded apart, cut in a pause where there is one."""
+    start = 0
+    while start < len(labels):
+        pauses = np.flatnonzero(labels[start + REACH : start + 2 * REACH] == NOBODY)
+        stop = start + REACH + (pauses[0] if len(pauses) else REACH)
+        yield slice(start, stop)
+        start = stop
 
 
 def _switch_costs(spoken: Labels, features: Features, settings: ResegmentSettings) -> Floats:
@@ -62,6 +67,8 @@ def _switch_costs(spoken: Labels, features: Features, settings: ResegmentSetting
         heard = features.slots[spoken].argmax(axis=1)
         costs[1:][(np.diff(heard) != 0) & (np.diff(spoken // WINDOW) == 0)] *= DIP_SHARE
     pauses = np.diff(spoken, prepend=spoken[0] - 1) - 1
-    costs[pauses > 0] = settings.pause_cost
+    resumed = np.flatnonzero(pauses)
+    costs[resumed] = settings.pause_cost
+    costs[resumed[np.diff(spoken[resumed] // LANE, prepend=-1) > 0]] = 0
     costs[pauses >= FREE_PAUSE] = 0
     return costs.astype(np.float32)

@@ -10,17 +10,20 @@ import numpy as np
 
 from diarkit.features import Features
 from diarkit.frames import NOBODY, STEP_SECONDS, Doubles, Integers, Labels, to_steps
-from diarkit.labels import compact, owners, pieces, positions, relabel, sizes, turns
+from diarkit.labels import compact, owners, pieces, pool, positions, relabel, sizes, turns
 from diarkit.models.centres import distances, statistics_of
-from diarkit.models.merging import Costs, agglomerate, pool
+from diarkit.models.merging import Costs, Limits, agglomerate, side_by_side
 from diarkit.models.voices import BuiltInVoices, unit
-from diarkit.settings import Count, ResegmentSettings, VoiceSettings
+from diarkit.settings import ResegmentSettings, VoiceSettings
 from diarkit.stages.counts import keep_enough
 from diarkit.stages.resegment import resegment
 
 DRAFT_PIECE = to_steps(1.6)  # what the built-in network was trained on
 DRAFT_NOISE = 3  # times the drift
-FORCED_DRIFT = 0.02
+FORCED_DRIFT = 0.02  # hardly any, so that a maximum count absorbs the smallest clusters first
+DRIFT_TIME = 15  # seconds of speech in which a voice can drift half as far as it ever does
+CROWD_ROUNDS = 3
+LARGEST_CROWD = 20
 MEAN_TRUSTED = 30  # seconds of speech at which the recording's mean counts for half
 
 
@@ -29,10 +32,10 @@ def regroup(
     features: Features,
     settings: VoiceSettings,
     decoding: ResegmentSettings,
-    count: Count,
+    limits: Limits,
 ) -> Labels:
     if settings.draft:
-        labels = _draft(labels, features, settings.draft, decoding, count.fewest)
+        labels = _draft(labels, features, settings.draft, decoding, limits.fewest)
     parts = pieces(turns(labels), to_steps(settings.spacing))
     samples = _sample(parts, features, to_steps(settings.sample))
     embeddings = _embeddings(samples, features, settings)
@@ -42,12 +45,26 @@ def regroup(
     if settings.split:
         costs = partial(distances, drift=settings.split, noise=settings.noise)
         clusters = _split(voices, clusters, costs)
-    costs = partial(distances, drift=settings.merge, noise=settings.noise, crowding=settings.crowding)
-    clusters = agglomerate(pool(voices, clusters), costs, 1, count.fewest)[clusters]
-    if count.most:  # with hardly any drift, the smallest clusters are absorbed first
-        costs = partial(distances, drift=FORCED_DRIFT, noise=1)
-        clusters = agglomerate(pool(voices, clusters), costs, 0, *count)[clusters]
-    return relabel(parts, clusters)
+    people = _merge(pool(voices, clusters), settings, limits)
+    return relabel(parts, people[clusters])
+
+
+def _merge(voices: Doubles, settings: VoiceSettings, limits: Limits) -> Integers:
+    """Among many people, two similar voices are more likely chance, so less drift is allowed.
+
+    The crowd is the perplexity of the people's talk times. It is found by merging a few times.
+    """
+    seconds, crowd = voices[:, 0], 2.0
+    for _ in range(CROWD_ROUNDS):
+        drift = settings.merge / crowd**settings.crowding / (1 + DRIFT_TIME / seconds.sum())
+        costs = partial(distances, drift=drift, noise=settings.noise)
+        people = agglomerate(voices, costs, 1, Limits(limits.fewest))
+        shares = pool(seconds, people) / seconds.sum()
+        crowd = min(np.exp(-shares @ np.log(shares)), LARGEST_CROWD)
+    if limits.most is None:
+        return people
+    costs = partial(distances, drift=FORCED_DRIFT, noise=1)
+    return agglomerate(pool(voices, people), costs, 0, limits)[people]
 
 
 def _draft(
@@ -57,7 +74,9 @@ def _draft(
     embeddings = BuiltInVoices(features.vectors).embed(parts)
     voices = statistics_of(parts, owners(parts, turns(labels)), embeddings)
     costs = partial(distances, drift=drift, noise=DRAFT_NOISE * drift)
-    clusters = agglomerate(pool(voices, owners(parts, labels)), costs, 1, fewest)
+    clusters = agglomerate(
+        pool(voices, owners(parts, labels)), costs, 1, Limits(fewest, local=True)
+    )
     merged = relabel(labels, clusters)
     return compact(keep_enough(merged, resegment(merged, features, decoding), fewest))
 
@@ -84,9 +103,6 @@ def _sample(parts: Labels, features: Features, longest: int) -> Labels:
 
 def _split(voices: Doubles, clusters: Integers, costs: Costs) -> Integers:
     """Each cluster's parts are clustered afresh, among themselves."""
-    result, count = np.empty_like(clusters), 0
-    for cluster in np.unique(clusters):
-        members = np.flatnonzero(clusters == cluster)
-        result[members] = count + agglomerate(voices[members], costs, 1)
-        count = result[members].max() + 1
-    return result
+    order = np.argsort(clusters, kind="stable")
+    each = np.split(voices[order], np.flatnonzero(np.diff(clusters[order])) + 1)
+    return side_by_side(agglomerate(own, costs, 1, Limits()) for own in each)[np.argsort(order)]
