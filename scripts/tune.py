@@ -9,18 +9,21 @@ The benchmark reports seed 0 and the real recordings, which this never reads.
 import argparse
 import tomllib
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 
 import numpy as np
+import soundfile
 from measuring.bench import ASSEMBLED, Bench, ders, every, reference
 
-from diarkit import Settings, pipeline
+from diarkit import Diarization, Settings, Turn, pipeline, write
 from diarkit.analysis import analyse
 from diarkit.audio import Audio
 from diarkit.models.catalogue import Models
 from diarkit.parallel import using_threads
 from diarkit.timing import Timing
 
+EXCERPTS = ((40, 55), (100, 140))  # seconds
 COUNT_PRICE = 0.5
 LEAST_GAIN = 0.005
 STAGES = ("find_changes", "cluster", "refine", "assimilate", "fuse", "regroup")
@@ -37,6 +40,24 @@ def remembering(stage: Callable) -> Callable:
         return results[key]
 
     return remembered
+
+
+def excerpts(paths: list[Path], folder: Path) -> list[Path]:
+    """Short clips of the recordings, since a setting that suits an hour can fail on 15 s."""
+    folder.mkdir(exist_ok=True)
+    clips = []
+    for index, (path, (start, end)) in enumerate(product(paths, EXCERPTS)):
+        rate = soundfile.info(path).samplerate
+        clips.append(folder / f"{index}.wav")
+        soundfile.write(
+            clips[-1], soundfile.read(path, start=start * rate, stop=end * rate)[0], rate
+        )
+        turns = [
+            Turn(max(turn.start, start) - start, min(turn.end, end) - start, turn.speaker)
+            for turn in reference(path).turns
+        ]
+        write(Diarization(str(index), turns), clips[-1].with_suffix(".rttm"))
+    return clips
 
 
 def tune(options: dict, sets: dict[str, list[Path]], trials: list[str]) -> None:
@@ -81,9 +102,12 @@ if __name__ == "__main__":
     )
     parser.add_argument("--no-postprocess", action="store_true", help="tune the base system")
     parser.add_argument("--voice-model", type=Path, help="a local CAM++ file")
+    parser.add_argument("--excerpts", action="store_true", help="add a set of short clips")
     given = parser.parse_args()
     bench = Bench(given.work, given.voice_model)
     sets = {
         kind: [p for seed in given.seeds for p in bench.sets(seed)[kind]] for kind in given.sets
     }
+    if given.excerpts:
+        sets["excerpts"] = excerpts(every(sets), given.work / "excerpts")
     tune(bench.options(given.preset) | {"no_postprocess": given.no_postprocess}, sets, given.trials)

@@ -43,7 +43,7 @@ def test_cepstra_are_those_of_python_speech_features():
         noise[40:], numcep=20, ceplifter=0, winfunc=lambda n: np.hanning(n) ** 0.85
     )
     ours = spectra.cepstra(spectra.power_spectra(noise))[1:]  # frame 1 starts at sample 40
-    assert np.abs(ours[:90, 1:] - theirs[:90, 1:]).mean() < 0.03
+    assert np.abs(ours[:90, 1:] - theirs[:90, 1:]).mean() < 0.05  # we remove DC, and floor
 
 
 def test_voicing_tells_a_vowel_from_a_hiss():

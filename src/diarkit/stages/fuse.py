@@ -40,7 +40,8 @@ def _differences(statistics: Doubles, mixture: Mixture, settings: FuseSettings) 
     first, second = statistics[:, 0], statistics[:, 1]
     frames = statistics[..., 0].sum(axis=(1, 2))[:, None] + 1
     fit = (gains(first, mixture.adapted(second)) + gains(second, mixture.adapted(first))) / frames
-    difference = fit.diagonal()[:, None] - fit
+    # An own model that does worse than the unadapted one is no yardstick.
+    difference = fit.diagonal().clip(0)[:, None] - fit
     typical = np.maximum(difference.sum(axis=1, keepdims=True) / (len(fit) - 1), 1e-3)
     share = np.maximum(difference / settings.absolute, difference / typical / settings.relative)
     return (share + share.T) / 2
