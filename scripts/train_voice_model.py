@@ -13,6 +13,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 from voice_training.batches import Batches
+from voice_training.compensation import compensation
 from voice_training.corpus import load_corpus
 from voice_training.model import EMBEDDING, Network
 from voice_training.muon import Muon
@@ -41,15 +42,14 @@ def losses(
     return functional.cross_entropy(SCALE * cosines, persons[voiced]), speech_loss
 
 
-def export(network: Network, folder: Path) -> None:
-    np.savez_compressed(folder / "voice.npz", **network.arrays())
+@torch.no_grad()
+def export(network: Network, damping: torch.Tensor, folder: Path) -> None:
+    np.savez_compressed(folder / "voice.npz", **network.arrays(damping))
     inputs = np.random.default_rng(0).normal(0, 0.5, (160, 80)).astype(np.float32)
-    with torch.no_grad():
-        traits, trust, speech = network.eval()(torch.from_numpy(inputs)[None])
-        vectors = network.embedding_norm(network.embedding(traits[0])) * trust[0, :, None]
+    traits, trust, speech = network(torch.from_numpy(inputs)[None])
+    vectors = network.embedding_norm(network.embedding(traits[0])) * trust[0, :, None] @ damping
     steps = vectors.unflatten(0, (-1, 2)).mean(dim=1)
     np.savez(folder / "network_outputs.npz", voices=steps.numpy(), speech=speech[0].numpy())
-    network.train()
 
 
 def train(data: Path, folder: Path, steps: int, seed: int) -> None:
@@ -91,7 +91,8 @@ def train(data: Path, folder: Path, steps: int, seed: int) -> None:
             print(f"step {step}: voice {voice.item():.2f}, speech {speech.item():.3f}", flush=True)
             states = [part.state_dict() for part in parts]
             torch.save([batches.rng.bit_generator.state, *states], checkpoint)
-            export(network, folder)
+    network.eval()
+    export(network, torch.from_numpy(compensation(network, corpus, seed)).float(), folder)
 
 
 if __name__ == "__main__":

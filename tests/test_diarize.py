@@ -65,6 +65,13 @@ def test_a_word_or_a_second_is_one_speaker_inside_the_audio(samples, start, end,
     assert all(0 <= turn.start < turn.end <= len(clip) / RATE for turn in found.turns)
 
 
+def test_a_far_quieter_speaker_is_still_heard(samples, reference, modern_preset):
+    uneven = samples.copy()
+    for turn in reference.turns[1::2]:
+        uneven[int(turn.start * RATE) : int(turn.end * RATE)] /= 30
+    assert der(reference, diarkit.diarize(uneven, RATE, **modern_preset)) < 5
+
+
 @pytest.mark.parametrize("speaker", ["host", "guest"])
 def test_a_monologue_has_one_speaker(samples, reference, speaker):
     alone = np.concatenate(speech_of(samples, reference, speaker))

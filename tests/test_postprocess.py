@@ -57,6 +57,12 @@ def test_overlap_is_kept_even_of_somebody_who_never_speaks_alone(example, refere
     assert diarkit.postprocess(given, example) == given
 
 
+def test_speakers_who_overlap_are_never_merged(example, reference):
+    twins = with_speakers(reference, "host guest host guest host guest host twin")
+    given = Diarization("conversation", [*twins.turns, Turn(6, 7, "twin")])
+    assert diarkit.postprocess(given, example).speakers == ["host", "guest", "twin"]
+
+
 def test_the_command_says_what_each_stage_changed(cli, example, reference, tmp_path, modern_preset):
     path = tmp_path / "in.rttm"
     diarkit.write(with_speakers(reference, "host guest host guest host guest host extra"), path)

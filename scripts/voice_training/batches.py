@@ -11,9 +11,14 @@ from diarkit.spectra import BANDS, FFT_SIZE, PRE_EMPHASIS, kaldi_filters
 BINS = kaldi_filters().sum(axis=0)
 HERTZ = np.fft.rfftfreq(FFT_SIZE, 1 / RATE) @ kaldi_filters() / BINS
 WHITE = BINS * np.abs(1 - PRE_EMPHASIS * np.exp(2j * np.pi * HERTZ / RATE)) ** 2
-RIPPLES = np.cos(np.outer(np.arange(1, 9), np.linspace(0, np.pi, BANDS))) / np.c_[1:9] ** 0.7
 WITHOUT_VOICE = 0.1
 VOICE_COLOUR_DB = 3.0
+
+
+def ripples(count: int, decay: float) -> np.ndarray:
+    """[count, bands]: cosines across the bands, weaker as they get finer, to build colours from."""
+    orders = np.arange(1, count + 1)[:, None]
+    return np.cos(orders * np.linspace(0, np.pi, BANDS)) / orders**decay
 
 
 class Batches:
@@ -90,7 +95,7 @@ class Batches:
         return (response / (1 + resampled * (HERTZ / 3850) ** 100)).astype(np.float32)
 
     def _colour(self, size: int, decibels: float) -> np.ndarray:
-        curve = self.rng.normal(0, decibels, (size, 1, len(RIPPLES))) @ RIPPLES
+        curve = self.rng.normal(0, decibels, (size, 1, 8)) @ ripples(8, 0.7)
         return (10 ** (curve / 10)).astype(np.float32)
 
     def _gain(self, size: int, lowest: float, highest: float) -> np.ndarray:

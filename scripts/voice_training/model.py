@@ -68,10 +68,11 @@ class Network(nn.Module):
         return self.embedding_norm(self.embedding((weights[:, None] @ traits)[:, 0]))
 
     @torch.no_grad()
-    def arrays(self) -> dict[str, np.ndarray]:
+    def arrays(self, compensation: torch.Tensor) -> dict[str, np.ndarray]:
         scale, shift = _affine(self.embedding_norm)
         layers = {name: m.arrays() for name, m in self.named_modules() if isinstance(m, Layer)}
-        layers["embedding"] = (self.embedding.weight.T * scale)[None, None], shift
+        weights = self.embedding.weight.T * scale @ compensation
+        layers["embedding"] = weights[None, None], shift @ compensation
         for name, linear in (("trust", self.trust), ("speech", self.speech)):
             layers[name] = linear.weight.T[None, None], linear.bias
         return {

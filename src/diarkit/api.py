@@ -99,7 +99,8 @@ def postprocess(
         layers: pipeline.Layers = (timing.labels,)
         if observe:
             observe("input", given)
-        for stage, layers in pipeline.postprocess(timing.labels, features, settings, models):
+        results = pipeline.postprocess(timing.labels, features, settings, models, timing.rivals())
+        for stage, layers in results:
             tracker.finished(stage)
             if observe:
                 observe(stage, timing.diarization(given.recording, layers))

@@ -54,11 +54,14 @@ class Features:
         return loud_frames(self.cepstra[..., 0])
 
     @cached_property
+    def peaks(self) -> Floats:
+        """[steps]: the highest log energy in the second around each step."""
+        return sliding_max(self.cepstra[..., 0].max(axis=1), PEAK_REACH)
+
+    @cached_property
     def prominent(self) -> Mask:
         """[steps, frames]: loud frames near a local peak, which background noise alters least."""
-        energy = self.cepstra[..., 0]
-        peaks = sliding_max(energy.max(axis=1), PEAK_REACH)
-        return self.loud & (energy > peaks[:, None] - PEAK_RANGE)
+        return self.loud & (self.cepstra[..., 0] > self.peaks[:, None] - PEAK_RANGE)
 
     @cached_property
     def mixture(self) -> Mixture:

@@ -9,7 +9,7 @@ Both entries yield, after each stage, its name and the labels so far.
 from collections.abc import Callable, Iterator
 
 from diarkit.features import Features
-from diarkit.frames import NOBODY, Labels
+from diarkit.frames import NOBODY, Integers, Labels
 from diarkit.labels import compact
 from diarkit.models.catalogue import Models
 from diarkit.models.merging import Limits
@@ -17,7 +17,7 @@ from diarkit.settings import Settings
 from diarkit.stages.assimilate import assimilate
 from diarkit.stages.changes import find_changes
 from diarkit.stages.cluster import cluster
-from diarkit.stages.counts import keep_enough, make_enough
+from diarkit.stages.counts import keep_apart, keep_enough, make_enough
 from diarkit.stages.fuse import fuse
 from diarkit.stages.overlap import find_overlap
 from diarkit.stages.refine import refine
@@ -41,7 +41,15 @@ def run(features: Features, settings: Settings, models: Models, speech: Labels |
     yield from postprocess(labels, features, settings, models)
 
 
-def postprocess(labels: Labels, features: Features, settings: Settings, models: Models) -> Results:
+def postprocess(
+    labels: Labels,
+    features: Features,
+    settings: Settings,
+    models: Models,
+    rivals: Integers | None = None,
+) -> Results:
+    """`rivals` are pairs of labels that are known to be different people."""
+    given = labels
     stages: dict[str, Callable[[Labels], Labels]] = {
         "refine": lambda x: refine(x, features, settings.refine, models.non_speech),
         "assimilate": lambda x: assimilate(x, features, settings.assimilate),
@@ -55,6 +63,8 @@ def postprocess(labels: Labels, features: Features, settings: Settings, models: 
         if name in settings.stages and (labels != NOBODY).any():
             labels = compact(labels)
             labels = keep_enough(labels, stage(labels), settings.speakers.min)
+            if rivals is not None and settings.speakers.max is None:
+                labels = keep_apart(given, labels, rivals)
             yield name, (labels,)
     if "overlap" in settings.stages and (labels != NOBODY).any():
         yield "overlap", (labels, find_overlap(labels, features, settings.overlap))

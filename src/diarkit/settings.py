@@ -44,6 +44,7 @@ class SpeechSettings(Section, frozen=True):
     detector: Literal["energy", "network"]
     sure: Number
     possible: Number
+    faint_penalty: Amount
     shortest_pause: Amount
     shortest_speech: Amount
 
@@ -88,6 +89,7 @@ class VoiceSettings(Section, frozen=True):
     split: Amount
     merge: Amount
     noise: Positive
+    likeness: Annotated[float, Meta(ge=0, lt=1)]
     crowding: Share
     centring: Share
     blend: Share

@@ -16,6 +16,7 @@ from diarkit.turns import Diarization, Seconds, Turn
 
 ANONYMOUS = re.compile(r"speaker_\d+")
 SEVERAL = -2
+LEAST_OVERLAP = 0.5  # seconds; less may be a sloppy boundary
 OVERHANG = 2.0  # seconds by which another system's last turn may outlast the audio
 
 
@@ -40,6 +41,15 @@ class Timing:
         self.labels: Labels = np.maximum(at_steps, NOBODY)
         # The stages see neither overlap nor what is too short to have a step of its own.
         self._unseen = (at_cells == SEVERAL) | (at_cells != at_steps[self._steps])
+
+    def rivals(self) -> Integers:
+        """[pairs, 2]: the given speakers who talk at once, and so cannot be one person."""
+        cells = self._cells[self._unseen]
+        talks = np.zeros((len(self._given), len(cells)), np.float32)
+        for row, own in zip(talks, self._given.values(), strict=True):
+            row[:] = covers(own, cells.mean(axis=1))
+        together = (talks * np.diff(cells).ravel()) @ talks.T
+        return np.argwhere(np.triu(together, 1) >= LEAST_OVERLAP)
 
     def diarization(self, recording: str, layers: Sequence[Labels]) -> Diarization:
         """Given speakers keep their names. Where several became one, the longest names it."""

@@ -4,6 +4,8 @@ A cluster's *statistics* are sums over its pieces, weighted by their seconds, of
 the piece's turn, its time, its time squared, and its embedding.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from diarkit.frames import NOBODY, STEP_SECONDS, Doubles, Integers, Labels
@@ -11,8 +13,6 @@ from diarkit.labels import sizes
 
 EVIDENCE_SPAN = 150  # seconds
 EVIDENCE_TURNS = 3
-PHRASE = 1.6  # seconds
-MOST_ALIKE = 0.68  # the cosine between different phrases of a very steady voice
 
 
 def statistics_of(pieces: Labels, turns: Integers, embeddings: Doubles) -> Doubles:
@@ -23,19 +23,26 @@ def statistics_of(pieces: Labels, turns: Integers, embeddings: Doubles) -> Doubl
     return seconds[:, None] * np.c_[np.ones(len(seconds)), lengths, times, times**2, embeddings]
 
 
-def distances(statistics: Doubles, drift: float, noise: float) -> Doubles:
-    """[n, n]: squared distances between centres, over what one person's clusters could reach.
+@dataclass(frozen=True)
+class Reach:
+    """How far apart, squared, two clusters of one person can lie."""
 
-    That reach is `drift`, for a change of mood or microphone, plus `noise` over the seconds of
-    evidence for each cluster.
-    """
-    seconds = statistics[:, 0]
-    means = statistics / seconds[:, None]
-    products = means[:, 4:] @ means[:, 4:].T
-    lengths = products.diagonal()
-    squared = np.add.outer(lengths, lengths) - 2 * products
-    doubt = noise / np.minimum(_nearby(seconds, *means[:, 1:4].T), _varied(lengths))
-    return squared.clip(0) / (drift + np.add.outer(doubt, doubt))
+    drift: float  # for a change of mood or microphone
+    noise: float  # and this much more, over the seconds of evidence for each
+    piece: float  # the seconds in one embedding
+    likeness: float  # the cosine between different pieces of a steady voice
+
+    def shares(self, statistics: Doubles) -> Doubles:
+        """[n, n]: the squared distances between centres, as shares of the reach."""
+        seconds = statistics[:, 0]
+        means = statistics / seconds[:, None]
+        products = means[:, 4:] @ means[:, 4:].T
+        lengths = products.diagonal()
+        squared = np.add.outer(lengths, lengths) - 2 * products
+        # Words cancel out in a mean, so a long centre is one piece, however often it was replayed.
+        varied = self.piece * (1 - self.likeness) / np.maximum(lengths - self.likeness, 1e-6)
+        doubt = self.noise / np.minimum(varied, _nearby(seconds, *means[:, 1:4].T))
+        return squared.clip(0) / (self.drift + np.add.outer(doubt, doubt))
 
 
 def _nearby(seconds: Doubles, turn: Doubles, time: Doubles, time_squared: Doubles) -> Doubles:
@@ -46,11 +53,3 @@ def _nearby(seconds: Doubles, turn: Doubles, time: Doubles, time_squared: Double
     span = np.sqrt(12 * (time_squared - time**2).clip(0))  # as if spread evenly
     within_span = seconds * EVIDENCE_SPAN / np.maximum(span, EVIDENCE_SPAN)
     return np.clip(EVIDENCE_TURNS * turn, within_span, seconds)
-
-
-def _varied(lengths: Doubles) -> Doubles:
-    """The most seconds of different words that give a centre this squared length.
-
-    Words cancel out in a mean, so a long centre is one phrase, however often it was replayed.
-    """
-    return PHRASE * (1 - MOST_ALIKE) / np.maximum(lengths - MOST_ALIKE, 1e-6)

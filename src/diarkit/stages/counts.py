@@ -1,9 +1,9 @@
-"""Hold the labels to a minimum number of speakers."""
+"""Hold the labels to what is known: a minimum number of speakers, and who is not who."""
 
 import numpy as np
 
-from diarkit.frames import NOBODY, Labels, to_steps
-from diarkit.labels import sizes, speakers_in
+from diarkit.frames import NOBODY, Integers, Labels, to_steps
+from diarkit.labels import owners, sizes, speakers_in
 
 SHORTEST_SPEAKER = to_steps(0.5)
 
@@ -28,4 +28,15 @@ def keep_enough(before: Labels, after: Labels, fewest: int) -> Labels:
         if len(present) >= fewest or not lost.any():
             break
         after = np.where(before == lost.argmax(), before, after)
+    return after
+
+
+def keep_apart(given: Labels, after: Labels, rivals: Integers) -> Labels:
+    """Where a pair of given speakers in `rivals` became one, the shorter gets their speech back."""
+    lengths, successors = sizes(given), owners(given, after)
+    for pair in rivals[(rivals < len(lengths)).all(axis=1)]:
+        if NOBODY != successors[pair[0]] == successors[pair[1]]:
+            shorter = pair[lengths[pair].argmin()]
+            successors[shorter] = after.max() + 1
+            after = np.where((given == shorter) & (after != NOBODY), successors[shorter], after)
     return after

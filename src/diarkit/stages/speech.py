@@ -2,19 +2,29 @@
 
 import numpy as np
 
-from diarkit.features import Features
-from diarkit.frames import NOBODY, Labels, runs, to_steps
+from diarkit.features import DECIBEL, Features
+from diarkit.frames import NOBODY, Floats, Labels, runs, to_steps
 from diarkit.labels import bridge
 from diarkit.settings import SpeechSettings
+
+FAINT = (16 * DECIBEL, 26 * DECIBEL)  # under the recording's speech
 
 
 def find_speech(features: Features, settings: SpeechSettings) -> Labels:
     if settings.detector == "energy":
         sure = possible = features.loud.mean(axis=1) >= 0.5
     else:
-        sure, possible = features.speech > settings.sure, features.speech > settings.possible
+        odds = features.speech - settings.faint_penalty * _faintness(features)
+        sure, possible = odds > settings.sure, odds > settings.possible
 
     labels = bridge(np.where(possible, 0, NOBODY), to_steps(settings.shortest_pause))
     starts, ends, values = runs(labels)
     too_little = np.add.reduceat(sure, starts) < max(1, to_steps(settings.shortest_speech))
     return np.where(too_little, NOBODY, values).repeat(ends - starts)
+
+
+def _faintness(features: Features) -> Floats:
+    """From 0 to 1. The networks ignore level, and so hear speech in far-off murmurs and rustles."""
+    heard = features.peaks[features.speech > 0]
+    usual = np.percentile(heard, 80) if len(heard) else 0
+    return np.interp(usual - features.peaks, FAINT, (0, 1)).astype(np.float32)

@@ -4,21 +4,22 @@ A draft comes first: the built-in model merges only what it is sure of, and rese
 the edges. That leaves few and pure turns, so a costly model need hear only a sample of each.
 """
 
-from functools import partial
+from dataclasses import replace
 
 import numpy as np
 
 from diarkit.features import Features
 from diarkit.frames import NOBODY, STEP_SECONDS, Doubles, Integers, Labels, to_steps
 from diarkit.labels import compact, owners, pieces, pool, positions, relabel, sizes, turns
-from diarkit.models.centres import distances, statistics_of
+from diarkit.models.centres import Reach, statistics_of
 from diarkit.models.merging import Costs, Limits, agglomerate, side_by_side
 from diarkit.models.voices import BuiltInVoices, unit
 from diarkit.settings import ResegmentSettings, VoiceSettings
 from diarkit.stages.counts import keep_enough
 from diarkit.stages.resegment import resegment
 
-DRAFT_PIECE = to_steps(1.6)  # what the built-in network was trained on
+DRAFT_PIECE = 1.6  # seconds, as the built-in network was trained
+DRAFT_LIKENESS = 0.65
 DRAFT_NOISE = 3  # times the drift
 FORCED_DRIFT = 0.02  # hardly any, so that a maximum count absorbs the smallest clusters first
 DRIFT_TIME = 15  # seconds of speech in which a voice can drift half as far as it ever does
@@ -42,38 +43,37 @@ def regroup(
     voices = statistics_of(samples, owners(parts, turns(labels)), embeddings)
 
     clusters = owners(parts, labels)
+    reach = Reach(settings.merge, settings.noise, settings.sample, settings.likeness)
     if settings.split:
-        costs = partial(distances, drift=settings.split, noise=settings.noise)
-        clusters = _split(voices, clusters, costs)
-    people = _merge(pool(voices, clusters), settings, limits)
+        clusters = _split(voices, clusters, replace(reach, drift=settings.split).shares)
+    people = _merge(pool(voices, clusters), reach, settings.crowding, limits)
     return relabel(parts, people[clusters])
 
 
-def _merge(voices: Doubles, settings: VoiceSettings, limits: Limits) -> Integers:
+def _merge(voices: Doubles, reach: Reach, crowding: float, limits: Limits) -> Integers:
     """Among many people, two similar voices are more likely chance, so less drift is allowed.
 
     The crowd is the perplexity of the people's talk times. It is found by merging a few times.
     """
     seconds, crowd = voices[:, 0], 2.0
     for _ in range(CROWD_ROUNDS):
-        drift = settings.merge / crowd**settings.crowding / (1 + DRIFT_TIME / seconds.sum())
-        costs = partial(distances, drift=drift, noise=settings.noise)
-        people = agglomerate(voices, costs, 1, Limits(limits.fewest))
+        drift = reach.drift / crowd**crowding / (1 + DRIFT_TIME / seconds.sum())
+        people = agglomerate(voices, replace(reach, drift=drift).shares, 1, Limits(limits.fewest))
         shares = pool(seconds, people) / seconds.sum()
         crowd = min(np.exp(-shares @ np.log(shares)), LARGEST_CROWD)
     if limits.most is None:
         return people
-    costs = partial(distances, drift=FORCED_DRIFT, noise=1)
+    costs = replace(reach, drift=FORCED_DRIFT).shares
     return agglomerate(pool(voices, people), costs, 0, limits)[people]
 
 
 def _draft(
     labels: Labels, features: Features, drift: float, decoding: ResegmentSettings, fewest: int
 ) -> Labels:
-    parts = pieces(turns(labels), DRAFT_PIECE)
+    parts = pieces(turns(labels), to_steps(DRAFT_PIECE))
     embeddings = BuiltInVoices(features.vectors).embed(parts)
     voices = statistics_of(parts, owners(parts, turns(labels)), embeddings)
-    costs = partial(distances, drift=drift, noise=DRAFT_NOISE * drift)
+    costs = Reach(drift, DRAFT_NOISE * drift, DRAFT_PIECE, DRAFT_LIKENESS).shares
     clusters = agglomerate(
         pool(voices, owners(parts, labels)), costs, 1, Limits(fewest, local=True)
     )
