@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 import pytest
+import soundfile
 from audio_variants import VARIANTS
 from helpers import RATE, der, music, speech_of
 
@@ -88,8 +89,6 @@ def test_one_short_turn_in_an_hour_is_found(samples, reference):
 
 
 def test_a_call_repeated_for_two_hours_still_has_two_speakers(example):
-    import soundfile
-
     sides, rate = soundfile.read(example.with_name("call.flac"), dtype="float32")
     assert len(diarkit.diarize(np.resize(sides.sum(axis=1), 7200 * rate), rate).speakers) == 2
 

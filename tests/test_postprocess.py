@@ -7,6 +7,8 @@ from helpers import RATE, as_arguments, der, music
 import diarkit
 from diarkit import Diarization, Turn
 
+EAGER_FUSE = {"postprocess": {"fuse": {"absolute": 1.5, "relative": 0.5, "shortest": 0}}}
+
 
 def with_speakers(reference, speakers):
     turns = zip(reference.turns, speakers.split(), strict=True)
@@ -17,7 +19,7 @@ def test_right_turns_come_back_unchanged(example, reference, preset):
     assert diarkit.postprocess(reference, example, **preset) == reference
 
 
-@pytest.mark.parametrize("options", [{}, {"preset": "bic-broadcast", "stages": ["fuse"]}])
+@pytest.mark.parametrize("options", [{}, {"stages": ["fuse"], "config": EAGER_FUSE}])
 def test_a_speaker_split_in_two_is_merged_under_the_longer_name(example, reference, options):
     split = with_speakers(reference, "host guest host guest host guest host extra")
     assert diarkit.postprocess(split, example, **options) == reference

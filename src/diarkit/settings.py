@@ -80,6 +80,7 @@ class AssimilateSettings(Section, frozen=True):
 class FuseSettings(Section, frozen=True):
     absolute: Positive
     relative: Positive
+    shortest: Amount
 
 
 class VoiceSettings(Section, frozen=True):
@@ -99,6 +100,7 @@ class ResegmentSettings(Section, frozen=True):
     switch_cost: Amount
     pause_cost: Amount
     gmm_weight: Amount
+    slot_weight: Amount
     loyalty: Amount
 
 

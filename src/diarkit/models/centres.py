@@ -40,7 +40,8 @@ class Reach:
         lengths = products.diagonal()
         squared = np.add.outer(lengths, lengths) - 2 * products
         # Words cancel out in a mean, so a long centre is one piece, however often it was replayed.
-        varied = self.piece * (1 - self.likeness) / np.maximum(lengths - self.likeness, 1e-6)
+        piece = np.minimum(self.piece, means[:, 1])
+        varied = piece * (1 - self.likeness) / np.maximum(lengths - self.likeness, 1e-6)
         doubt = self.noise / np.minimum(varied, _nearby(seconds, *means[:, 1:4].T))
         return squared.clip(0) / (self.drift + np.add.outer(doubt, doubt))
 

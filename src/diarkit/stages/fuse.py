@@ -17,6 +17,7 @@ from diarkit.models.merging import Limits, agglomerate
 from diarkit.settings import FuseSettings
 
 PART = to_steps(60)
+GMM_FRAMES_PER_SECOND = 50
 
 
 def fuse(labels: Labels, features: Features, settings: FuseSettings, limits: Limits) -> Labels:
@@ -44,4 +45,5 @@ def _differences(statistics: Doubles, mixture: Mixture, settings: FuseSettings) 
     difference = fit.diagonal().clip(0)[:, None] - fit
     typical = np.maximum(difference.sum(axis=1, keepdims=True) / (len(fit) - 1), 1e-3)
     share = np.maximum(difference / settings.absolute, difference / typical / settings.relative)
-    return (share + share.T) / 2
+    too_short = frames < settings.shortest * GMM_FRAMES_PER_SECOND
+    return np.where(too_short | too_short.T, 1 + np.abs(share + share.T), (share + share.T) / 2)

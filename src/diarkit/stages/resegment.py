@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from diarkit.features import Features
-from diarkit.frames import NOBODY, Floats, Labels, to_steps
+from diarkit.frames import NOBODY, Floats, Labels, runs, to_steps
 from diarkit.labels import compact, relabel, sizes, speakers_in, totals
 from diarkit.models.gmm import gains
 from diarkit.models.pretrained import WINDOW
@@ -21,6 +21,7 @@ from diarkit.settings import ResegmentSettings
 FREE_PAUSE = to_steps(1)  # after which nobody is expected
 LANE = to_steps(20)  # a free pause this often lets Viterbi decode the stretches side by side
 HALF_TRUSTED = to_steps(1.6)  # a speaker with this little speech fits it too well
+SLOT_DOUBT = 3  # steps
 DIP_SHARE = 0.4  # of the cost of a switch
 REACH = to_steps(300)  # only people heard about this near can take a step, which bounds the work
 
@@ -43,6 +44,8 @@ def resegment(labels: Labels, features: Features, settings: ResegmentSettings) -
             near = speakers_in(labels[max(0, steps.start - REACH) : steps.stop + REACH])
             scores = np.inner(features.vectors[steps] - shared, directions[near])
             scores += settings.gmm_weight * gains(features.gmm_statistics(steps), models[near])
+            if features.slots.size:
+                scores += settings.slot_weight * _by_slot(scores * spoken[:, None], steps, features)
             scores += settings.loyalty * (result[:, None] == near)
             costs = _switch_costs(steps.start + np.flatnonzero(spoken), features, settings)
             result[spoken] = near[viterbi(scores[spoken], costs)]
@@ -59,6 +62,17 @@ def _stretches(labels: Labels) -> Iterator[slice]:
         stop = start + REACH + (pauses[0] if len(pauses) else REACH)
         yield slice(start, stop)
         start = stop
+
+
+def _by_slot(scores: Floats, steps: slice, features: Features) -> Floats:
+    """Each step gets the mean score of the segmentation model's local speaker who talks in it."""
+    shared = np.empty_like(scores)
+    slots, alone = features.slots[steps], 1 - features.overlap[steps, None]
+    for start, end, _ in zip(*runs((steps.start + np.arange(len(scores))) // WINDOW), strict=True):
+        weights = (slots[start:end] * alone[start:end]).T
+        means = weights @ scores[start:end] / (weights.sum(axis=1, keepdims=True) + SLOT_DOUBT)
+        shared[start:end] = slots[start:end] @ means
+    return shared
 
 
 def _switch_costs(spoken: Labels, features: Features, settings: ResegmentSettings) -> Floats:

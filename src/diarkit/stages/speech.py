@@ -11,6 +11,8 @@ FAINT = (16 * DECIBEL, 26 * DECIBEL)  # under the recording's speech
 
 
 def find_speech(features: Features, settings: SpeechSettings) -> Labels:
+    if not len(features):
+        return np.zeros(0, int)
     if settings.detector == "energy":
         sure = possible = features.loud.mean(axis=1) >= 0.5
     else:

@@ -22,7 +22,9 @@ DRAFT_PIECE = 1.6  # seconds, as the built-in network was trained
 DRAFT_LIKENESS = 0.65
 DRAFT_NOISE = 3  # times the drift
 FORCED_DRIFT = 0.02  # hardly any, so that a maximum count absorbs the smallest clusters first
-DRIFT_TIME = 15  # seconds of speech in which a voice can drift half as far as it ever does
+DRIFT_TIME = 50  # seconds of speech in which a voice can drift half as far as it ever does
+PLAINLY_ONE = 0.7  # of the reach: such clusters merge even below a minimum count...
+FLOOR = 2  # ...but never the last two, since callers can sound that much alike
 CROWD_ROUNDS = 3
 LARGEST_CROWD = 20
 MEAN_TRUSTED = 30  # seconds of speech at which the recording's mean counts for half
@@ -36,7 +38,7 @@ def regroup(
     limits: Limits,
 ) -> Labels:
     if settings.draft:
-        labels = _draft(labels, features, settings.draft, decoding, limits.fewest)
+        labels = _draft(labels, features, settings.draft, decoding, min(limits.fewest, FLOOR))
     parts = pieces(turns(labels), to_steps(settings.spacing))
     samples = _sample(parts, features, to_steps(settings.sample))
     embeddings = _embeddings(samples, features, settings)
@@ -47,7 +49,7 @@ def regroup(
     if settings.split:
         clusters = _split(voices, clusters, replace(reach, drift=settings.split).shares)
     people = _merge(pool(voices, clusters), reach, settings.crowding, limits)
-    return relabel(parts, people[clusters])
+    return relabel(parts, _with_odd_ones(voices, people[clusters], limits.fewest))
 
 
 def _merge(voices: Doubles, reach: Reach, crowding: float, limits: Limits) -> Integers:
@@ -58,13 +60,27 @@ def _merge(voices: Doubles, reach: Reach, crowding: float, limits: Limits) -> In
     seconds, crowd = voices[:, 0], 2.0
     for _ in range(CROWD_ROUNDS):
         drift = reach.drift / crowd**crowding / (1 + DRIFT_TIME / seconds.sum())
-        people = agglomerate(voices, replace(reach, drift=drift).shares, 1, Limits(limits.fewest))
+        costs = replace(reach, drift=drift).shares
+        people = agglomerate(voices, costs, PLAINLY_ONE, Limits(min(limits.fewest, FLOOR)))
+        people = agglomerate(pool(voices, people), costs, 1, Limits(limits.fewest))[people]
         shares = pool(seconds, people) / seconds.sum()
         crowd = min(np.exp(-shares @ np.log(shares)), LARGEST_CROWD)
     if limits.most is None:
         return people
     costs = replace(reach, drift=FORCED_DRIFT).shares
     return agglomerate(pool(voices, people), costs, 0, limits)[people]
+
+
+def _with_odd_ones(voices: Doubles, people: Integers, fewest: int) -> Integers:
+    """Whoever is still missing from a minimum count said little: take the parts that fit worst."""
+    people, centres = people.copy(), unit(pool(voices[:, 4:], people))
+    fit = (unit(voices[:, 4:]) * centres[people]).sum(axis=1)
+    for part in np.argsort(fit):
+        if people.max() + 1 >= fewest:
+            break
+        if np.count_nonzero(people == people[part]) > 1:
+            people[part] = people.max() + 1
+    return people
 
 
 def _draft(
