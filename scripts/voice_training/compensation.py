@@ -7,11 +7,11 @@ sharp, and still brings one person's recordings closer together.
 import numpy as np
 import torch
 from torch.nn import functional
-
-from diarkit.models.network import levelled
 from voice_training.batches import ripples
 from voice_training.corpus import Corpus
 from voice_training.model import EMBEDDING, Network
+
+from diarkit.models.network import levelled
 
 CLIPS = 500
 FRAMES = 600

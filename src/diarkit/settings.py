@@ -90,7 +90,6 @@ class VoiceSettings(Section, frozen=True):
     split: Amount
     merge: Amount
     noise: Positive
-    likeness: Annotated[float, Meta(ge=0, lt=1)]
     crowding: Share
     centring: Share
     blend: Share

@@ -4,14 +4,14 @@ A draft comes first: the built-in model merges only what it is sure of, and rese
 the edges. That leaves few and pure turns, so a costly model need hear only a sample of each.
 """
 
-from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from diarkit.features import Features
 from diarkit.frames import NOBODY, STEP_SECONDS, Doubles, Integers, Labels, to_steps
 from diarkit.labels import compact, owners, pieces, pool, positions, relabel, sizes, turns
-from diarkit.models.centres import Reach, statistics_of
+from diarkit.models.centres import VOICE, copies_of, distances, statistics_of
 from diarkit.models.merging import Costs, Limits, agglomerate, side_by_side
 from diarkit.models.voices import BuiltInVoices, unit
 from diarkit.settings import ResegmentSettings, VoiceSettings
@@ -19,7 +19,6 @@ from diarkit.stages.counts import keep_enough
 from diarkit.stages.resegment import resegment
 
 DRAFT_PIECE = 1.6  # seconds, as the built-in network was trained
-DRAFT_LIKENESS = 0.65
 DRAFT_NOISE = 3  # times the drift
 FORCED_DRIFT = 0.02  # hardly any, so that a maximum count absorbs the smallest clusters first
 DRIFT_TIME = 50  # seconds of speech in which a voice can drift half as far as it ever does
@@ -41,40 +40,41 @@ def regroup(
         labels = _draft(labels, features, settings.draft, decoding, min(limits.fewest, FLOOR))
     parts = pieces(turns(labels), to_steps(settings.spacing))
     samples = _sample(parts, features, to_steps(settings.sample))
-    embeddings = _embeddings(samples, features, settings)
-    voices = statistics_of(samples, owners(parts, turns(labels)), embeddings)
+    built_in = BuiltInVoices(features.vectors).embed(samples)
+    embeddings = _embeddings(samples, built_in, features, settings)
+    voices = statistics_of(samples, owners(parts, turns(labels)), embeddings, copies_of(built_in))
 
     clusters = owners(parts, labels)
-    reach = Reach(settings.merge, settings.noise, settings.sample, settings.likeness)
     if settings.split:
-        clusters = _split(voices, clusters, replace(reach, drift=settings.split).shares)
-    people = _merge(pool(voices, clusters), reach, settings.crowding, limits)
+        costs = partial(distances, drift=settings.split, noise=settings.noise)
+        clusters = _split(voices, clusters, costs)
+    people = _merge(pool(voices, clusters), settings, limits)
     return relabel(parts, _with_odd_ones(voices, people[clusters], limits.fewest))
 
 
-def _merge(voices: Doubles, reach: Reach, crowding: float, limits: Limits) -> Integers:
+def _merge(voices: Doubles, settings: VoiceSettings, limits: Limits) -> Integers:
     """Among many people, two similar voices are more likely chance, so less drift is allowed.
 
     The crowd is the perplexity of the people's talk times. It is found by merging a few times.
     """
     seconds, crowd = voices[:, 0], 2.0
     for _ in range(CROWD_ROUNDS):
-        drift = reach.drift / crowd**crowding / (1 + DRIFT_TIME / seconds.sum())
-        costs = replace(reach, drift=drift).shares
+        drift = settings.merge / crowd**settings.crowding / (1 + DRIFT_TIME / seconds.sum())
+        costs = partial(distances, drift=drift, noise=settings.noise)
         people = agglomerate(voices, costs, PLAINLY_ONE, Limits(min(limits.fewest, FLOOR)))
         people = agglomerate(pool(voices, people), costs, 1, Limits(limits.fewest))[people]
         shares = pool(seconds, people) / seconds.sum()
         crowd = min(np.exp(-shares @ np.log(shares)), LARGEST_CROWD)
     if limits.most is None:
         return people
-    costs = replace(reach, drift=FORCED_DRIFT).shares
+    costs = partial(distances, drift=FORCED_DRIFT, noise=1)
     return agglomerate(pool(voices, people), costs, 0, limits)[people]
 
 
 def _with_odd_ones(voices: Doubles, people: Integers, fewest: int) -> Integers:
     """Whoever is still missing from a minimum count said little: take the parts that fit worst."""
-    people, centres = people.copy(), unit(pool(voices[:, 4:], people))
-    fit = (unit(voices[:, 4:]) * centres[people]).sum(axis=1)
+    people, centres = people.copy(), unit(pool(voices[:, VOICE], people))
+    fit = (unit(voices[:, VOICE]) * centres[people]).sum(axis=1)
     for part in np.argsort(fit):
         if people.max() + 1 >= fewest:
             break
@@ -88,8 +88,8 @@ def _draft(
 ) -> Labels:
     parts = pieces(turns(labels), to_steps(DRAFT_PIECE))
     embeddings = BuiltInVoices(features.vectors).embed(parts)
-    voices = statistics_of(parts, owners(parts, turns(labels)), embeddings)
-    costs = Reach(drift, DRAFT_NOISE * drift, DRAFT_PIECE, DRAFT_LIKENESS).shares
+    voices = statistics_of(parts, owners(parts, turns(labels)), embeddings, copies_of(embeddings))
+    costs = partial(distances, drift=drift, noise=DRAFT_NOISE * drift)
     clusters = agglomerate(
         pool(voices, owners(parts, labels)), costs, 1, Limits(fewest, local=True)
     )
@@ -97,10 +97,11 @@ def _draft(
     return compact(keep_enough(merged, resegment(merged, features, decoding), fewest))
 
 
-def _embeddings(samples: Labels, features: Features, settings: VoiceSettings) -> Doubles:
+def _embeddings(
+    samples: Labels, built_in: Doubles, features: Features, settings: VoiceSettings
+) -> Doubles:
     embeddings = features.voice_model.embed(samples)
     if settings.blend:  # the built-in model hears more of the microphone, which helps on calls
-        built_in = BuiltInVoices(features.vectors).embed(samples)
         embeddings = np.c_[embeddings * (1 - settings.blend) ** 0.5, built_in * settings.blend**0.5]
     seconds = sizes(samples) * STEP_SECONDS
     mean = seconds @ embeddings / (seconds.sum() + MEAN_TRUSTED)
