@@ -1,5 +1,7 @@
 """The `diarkit` command. Each subcommand is a thin module here that imports its work late."""
 
+import atexit
+import gc
 import signal
 import warnings
 from importlib import import_module
@@ -55,3 +57,6 @@ class Diarkit(click.Group):
 @click.version_option(package_name="diarkit")
 def main() -> None:
     """Say who spoke when in a recording. Start with: diarkit run audio.wav -o out.rttm"""
+    # Importing scipy makes a great many objects and hardly any garbage: look less often.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)

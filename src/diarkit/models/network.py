@@ -16,7 +16,7 @@ from diarkit.frames import Floats, blocks
 WEIGHTS = Path(__file__).with_name("voice.npz")
 LEVEL_BANDS = 60  # up to 4 kHz, so that telephone and wide-band audio get the same level
 LEVEL_REACH = 100  # frames
-FLOATS_IN_CACHE = 200_000
+FLOATS_IN_CACHE = 600_000
 
 
 def levelled(bands: Floats) -> Floats:
