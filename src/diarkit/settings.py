@@ -91,6 +91,7 @@ class VoiceSettings(Section, frozen=True):
     merge: Amount
     noise: Positive
     crowding: Share
+    reunion: Amount
     centring: Share
     blend: Share
 

@@ -36,7 +36,7 @@ def copies_of(embeddings: Doubles) -> Integers:
     return np.maximum(np.concatenate(counts), 1)
 
 
-def distances(statistics: Doubles, drift: float, noise: float) -> Doubles:
+def distances(statistics: Doubles, drift: float | Doubles, noise: float) -> Doubles:
     """[n, n]: squared distances between centres, over what one person's clusters could reach.
 
     That reach is `drift`, for a change of mood or microphone, plus `noise` over the seconds of
