@@ -14,7 +14,7 @@ from diarkit.features import Features, nothing
 from diarkit.frames import HOP, RATE, STEP, Floats, to_steps
 from diarkit.models import network
 from diarkit.models.catalogue import Models
-from diarkit.models.pretrained import PretrainedVoices
+from diarkit.models.pretrained import PretrainedVoices, packed
 from diarkit.models.voices import BuiltInVoices, VoiceModel
 from diarkit.parallel import in_parallel
 from diarkit.settings import Settings
@@ -57,7 +57,7 @@ def analyse(
 
     voices: VoiceModel = BuiltInVoices(whole.get("vectors", nothing()))
     if models.voice and count:
-        voices = PretrainedVoices(models.voice, whole.pop("log_bands"))
+        voices = PretrainedVoices(models.voice, whole.pop("peaks"), whole.pop("depths"))
     return Features(count / RATE, voices, **whole)
 
 
@@ -88,7 +88,7 @@ def _measure(settings: Settings, models: Models, chunk: Chunk) -> tuple[int, Arr
         bands = spectra.mel_bands(power)
         steps["vectors"], steps["speech"] = network.forward(network.levelled(bands))
         if models.voice:
-            frames["log_bands"] = np.log(bands + spectra.SILENCE).astype(np.float16)
+            steps["peaks"], steps["depths"] = packed(bands)
     steps |= {name: array.reshape(-1, STEP, *array.shape[1:]) for name, array in frames.items()}
 
     own = slice(chunk.own.start // STEP_SAMPLES, -(-chunk.own.stop // STEP_SAMPLES))

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +11,7 @@ from diarkit.frames import HOP, NOBODY, RATE, STEP, Doubles, Floats, Integers, L
 from diarkit.labels import sizes
 from diarkit.models.voices import unit
 from diarkit.parallel import in_parallel
-from diarkit.spectra import BANDS
+from diarkit.spectra import BANDS, SILENCE
 
 WINDOW = 125  # steps: the 10 s that the segmentation model hears at once
 # Its frame i is made from 991 samples that start at sample 270 i.
@@ -24,6 +23,7 @@ USUAL_LEVEL = 0.05  # root mean square; both models go wrong on very quiet input
 SHORTEST_INPUT = 5  # steps; the voice model's pooling needs a few frames
 KALDI_FLOOR = np.log(np.finfo(np.float32).eps)
 USUAL_LOG_PEAK = 1.5
+DEPTH_UNIT = 0.07  # of log energy; 255 of them reach down to the floor
 
 
 class OnnxModel:
@@ -83,24 +83,32 @@ class VoiceNetwork(OnnxModel):
 @dataclass(frozen=True)
 class PretrainedVoices:
     network: VoiceNetwork
-    log_bands: NDArray[np.float16]  # [steps, frames, bands]
+    peaks: Floats  # these two come from `packed`
+    depths: NDArray[np.uint8]
 
     def embed(self, pieces: Labels) -> Doubles:
         spoken, lengths = np.flatnonzero(pieces != NOBODY), sizes(pieces)
 
         def embed_one(steps: Integers) -> Floats:
             repeated = np.resize(steps, max(len(steps), SHORTEST_INPUT))
-            return self.network.run(model_input(self.log_bands[repeated]))[0]
+            return self.network.run(model_input(self.peaks[repeated], self.depths[repeated]))[0]
 
         each = np.split(spoken, lengths.cumsum()[:-1])
         return unit(np.array(list(in_parallel(embed_one, each)), np.float64))
 
 
-def model_input(log_bands: NDArray[Any]) -> Floats:
-    """[steps, frames, bands] -> [1, frames, bands], less the mean over time.
+def packed(bands: Floats) -> tuple[Floats, NDArray[np.uint8]]:
+    """[frames, bands] energies in a byte each: each step's log peak, and the depths below it."""
+    logs = np.log(bands + SILENCE).reshape(-1, STEP, BANDS)
+    peaks = logs.max(axis=(1, 2), keepdims=True)
+    return peaks, np.minimum((peaks - logs) / DEPTH_UNIT + 0.5, 255).astype(np.uint8)
+
+
+def model_input(peaks: Floats, depths: NDArray[np.uint8]) -> Floats:
+    """Packed steps -> log energies [1, frames, bands], less their mean over time.
 
     Kaldi's floor is put where it would lie at a usual level, so that gain changes nothing.
     """
-    frames = log_bands.reshape(1, -1, BANDS).astype(np.float32)
+    frames = (peaks - np.float32(DEPTH_UNIT) * depths).reshape(1, -1, BANDS)
     frames = np.maximum(frames, frames.max() - USUAL_LOG_PEAK + KALDI_FLOOR)
     return frames - frames.mean(axis=1)
