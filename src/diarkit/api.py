@@ -45,7 +45,7 @@ def diarize(
     `voices` is a file of enrolled people, who are then named. `progress` is called with the current
     step and the fraction of the whole job done, and `observe` with each stage and its result.
     """
-    source, settings = as_audio(audio, rate), _settings(settings, options)
+    source, settings = _as_audio(audio, rate), _settings(settings, options)
     given = {}
     if isinstance(speech, str | os.PathLike):
         given = {"": formats.read_regions(speech, source.recording)}
@@ -88,7 +88,7 @@ def postprocess(
 
     Overlap and names are kept. `observe` is first called with "input" and the turns as read.
     """
-    source, settings = as_audio(audio, rate), _settings(settings, options).for_given_turns()
+    source, settings = _as_audio(audio, rate), _settings(settings, options).for_given_turns()
     given = turns if isinstance(turns, Diarization) else formats.read(turns, source.recording)
     models, tracker = Models.load(settings.models), Tracker(progress, source.expected_seconds)
 
@@ -110,7 +110,7 @@ def postprocess(
     return result
 
 
-def as_audio(audio: PathLike | ArrayLike | Audio, rate: int | None) -> Audio:
+def _as_audio(audio: PathLike | ArrayLike | Audio, rate: int | None) -> Audio:
     if isinstance(audio, Audio):
         return audio
     if isinstance(audio, str | os.PathLike):

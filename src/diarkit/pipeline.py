@@ -17,7 +17,7 @@ from diarkit.settings import Settings
 from diarkit.stages.assimilate import assimilate
 from diarkit.stages.changes import find_changes
 from diarkit.stages.cluster import cluster
-from diarkit.stages.counts import keep_apart, keep_enough, make_enough
+from diarkit.stages.constraints import keep_apart, keep_enough, make_enough
 from diarkit.stages.fuse import fuse
 from diarkit.stages.overlap import find_overlap
 from diarkit.stages.refine import refine
@@ -54,9 +54,7 @@ def postprocess(
         "refine": lambda x: refine(x, features, settings.refine, models.non_speech),
         "assimilate": lambda x: assimilate(x, features, settings.assimilate),
         "fuse": lambda x: fuse(x, features, settings.fuse, _limits("fuse", settings)),
-        "voices": lambda x: regroup(
-            x, features, settings.voices, settings.resegment, _limits("voices", settings)
-        ),
+        "voices": lambda x: regroup(x, features, settings, _limits("voices", settings)),
         "resegment": lambda x: resegment(x, features, settings.resegment),
     }
     for name, stage in stages.items():

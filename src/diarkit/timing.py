@@ -28,7 +28,7 @@ class Timing:
 
     def __init__(self, steps: int, duration: Seconds, given: Mapping[str, Spans]) -> None:
         end = int(round(duration, 6) * 1000) / 1000  # rounded down, as files hold milliseconds
-        self._given = {name: np.minimum(spans.round(3), end) for name, spans in given.items()}
+        self._given = {name: spans.round(3).clip(0, end) for name, spans in given.items()}
         exact = np.concatenate([[0, end], *(spans.ravel() for spans in self._given.values())])
         free = np.setdiff1d(np.arange(steps), np.round(exact / STEP_SECONDS))
         edges = np.union1d(exact, np.round(free * STEP_SECONDS, 3))

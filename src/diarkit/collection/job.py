@@ -37,9 +37,10 @@ class Job:
 
     def check(self) -> None:
         """Refuse once what would fail for every recording, and download any model just once."""
-        from diarkit.models.catalogue import Models
+        if self.settings.models != Settings.load().models:
+            from diarkit.models.catalogue import Models
 
-        Models.load(self.settings.models)
+            Models.load(self.settings.models)
         if self.voices:
             people.read(self.voices)
 

@@ -1,6 +1,7 @@
 """Run jobs in worker processes on this machine."""
 
 import multiprocessing
+import os
 import signal
 from collections import deque
 from collections.abc import Iterable
@@ -13,6 +14,8 @@ from diarkit.collection.job import Job, Outcome, Outcomes
 
 def run_locally(job: Job, paths: Iterable[Path], processes: int) -> Outcomes:
     """Each worker is a pool of its own, as one death breaks a whole pool and hides whose it was."""
+    # Workers inherit this. Their BLAS would else start a thread per core, only to leave it idle.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     waiting = deque(paths)
     running: dict[Future[Outcome], tuple[Path, ProcessPoolExecutor]] = {}
 

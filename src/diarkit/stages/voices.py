@@ -9,37 +9,26 @@ from functools import partial
 import numpy as np
 
 from diarkit.features import Features
-from diarkit.frames import NOBODY, STEP_SECONDS, Doubles, Integers, Labels, runs, to_steps
+from diarkit.frames import NOBODY, STEP_SECONDS, Doubles, Integers, Labels, to_steps
 from diarkit.labels import compact, owners, pieces, pool, positions, relabel, sizes, turns
-from diarkit.models.centres import VOICE, copies_of, distances, statistics_of
+from diarkit.models.centres import copies_of, distances, statistics_of
 from diarkit.models.merging import Costs, Limits, agglomerate, side_by_side
+from diarkit.models.people import ALWAYS_KEPT, find_people
 from diarkit.models.voices import BuiltInVoices, unit
-from diarkit.settings import ResegmentSettings, VoiceSettings
-from diarkit.stages.counts import keep_enough
+from diarkit.settings import ResegmentSettings, Settings, VoiceSettings
+from diarkit.stages.constraints import keep_enough
 from diarkit.stages.resegment import resegment
 
 DRAFT_PIECE = 1.6  # seconds, as the built-in network was trained
 DRAFT_NOISE = 3  # times the drift
-FORCED_DRIFT = 0.02  # hardly any, so that a maximum count absorbs the smallest clusters first
-DRIFT_TIME = 50  # seconds of speech in which a voice can drift half as far as it ever does
-PLAINLY_ONE = 0.7  # of the reach: such clusters merge even below a minimum count...
-FLOOR = 2  # ...but never the last two, since callers can sound that much alike
-CROWD_ROUNDS = 3
-LARGEST_CROWD = 20
-STRAY_RATE = 0.3  # how often one person's clusters follow each other, against two people's
-ENOUGH_EVIDENCE = 2.4
 MEAN_TRUSTED = 30  # seconds of speech at which the recording's mean counts for half
 
 
-def regroup(
-    labels: Labels,
-    features: Features,
-    settings: VoiceSettings,
-    decoding: ResegmentSettings,
-    limits: Limits,
-) -> Labels:
+def regroup(labels: Labels, features: Features, everything: Settings, limits: Limits) -> Labels:
+    settings = everything.voices
     if settings.draft:
-        labels = _draft(labels, features, settings.draft, decoding, min(limits.fewest, FLOOR))
+        fewest = min(limits.fewest, ALWAYS_KEPT)
+        labels = _draft(labels, features, settings.draft, everything.resegment, fewest)
     parts = pieces(turns(labels), to_steps(settings.spacing))
     samples = _sample(parts, features, to_steps(settings.sample))
     built_in = BuiltInVoices(features.vectors).embed(samples)
@@ -50,68 +39,7 @@ def regroup(
     if settings.split:
         costs = partial(distances, drift=settings.split, noise=settings.noise)
         clusters = _split(voices, clusters, costs)
-    people = _merge(voices, clusters, settings, limits)
-    return relabel(parts, _with_odd_ones(voices, people, limits.fewest))
-
-
-def _merge(
-    voices: Doubles, clusters: Integers, settings: VoiceSettings, limits: Limits
-) -> Integers:
-    """Among many people, two similar voices are more likely chance, so less drift is allowed.
-
-    The crowd is the perplexity of the people's talk times. It is found by merging a few times.
-    """
-
-    def merged(groups: Integers, costs: Costs, threshold: float, limits: Limits) -> Integers:
-        return agglomerate(pool(voices, groups), costs, threshold, limits)[groups]
-
-    seconds, crowd = voices[:, 0], 2.0
-    for _ in range(CROWD_ROUNDS):
-        drift = settings.merge / crowd**settings.crowding / (1 + DRIFT_TIME / seconds.sum())
-        costs = partial(distances, drift=drift, noise=settings.noise)
-        people = merged(clusters, costs, PLAINLY_ONE, Limits(min(limits.fewest, FLOOR)))
-        people = merged(people, costs, 1, Limits(limits.fewest))
-        shares = pool(seconds, people) / seconds.sum()
-        crowd = min(np.exp(-shares @ np.log(shares)), LARGEST_CROWD)
-
-    people = _reunite(voices, people, drift, settings, limits.fewest)
-    if limits.most:
-        people = merged(people, partial(distances, drift=FORCED_DRIFT, noise=1), 0, limits)
-    return people
-
-
-def _reunite(
-    voices: Doubles, people: Integers, drift: float, settings: VoiceSettings, fewest: int
-) -> Integers:
-    """Two who both take many turns, but never after each other, may be one person who moved."""
-    count, order = people.max() + 1, runs(people)[2]
-    handovers = np.zeros((count, count))
-    np.add.at(handovers, (order[:-1], order[1:]), 1)
-
-    def costs(statistics: Doubles) -> Doubles:
-        own, partners, members = np.split(statistics, [-2 * count, -count], axis=1)
-        met = partners @ members.T
-        turn_counts = met.sum(axis=1) - met.diagonal()
-        expected = np.outer(turn_counts, turn_counts) / max(turn_counts.sum(), 1)
-        # The log likelihood ratio of Poisson counts, for one person against two.
-        evidence = (1 - STRAY_RATE) * expected + np.log(STRAY_RATE) * met
-        extra = settings.reunion * (evidence > ENOUGH_EVIDENCE)
-        return distances(own, drift + extra, settings.noise)
-
-    statistics = np.c_[pool(voices, people), handovers + handovers.T, np.eye(count)]
-    return agglomerate(statistics, costs, 1, Limits(fewest))[people]
-
-
-def _with_odd_ones(voices: Doubles, people: Integers, fewest: int) -> Integers:
-    """Whoever is still missing from a minimum count said little: take the parts that fit worst."""
-    people, centres = people.copy(), unit(pool(voices[:, VOICE], people))
-    fit = (unit(voices[:, VOICE]) * centres[people]).sum(axis=1)
-    for part in np.argsort(fit):
-        if people.max() + 1 >= fewest:
-            break
-        if np.count_nonzero(people == people[part]) > 1:
-            people[part] = people.max() + 1
-    return people
+    return relabel(parts, find_people(voices, clusters, settings, limits))
 
 
 def _draft(
@@ -121,10 +49,8 @@ def _draft(
     embeddings = BuiltInVoices(features.vectors).embed(parts)
     voices = statistics_of(parts, owners(parts, turns(labels)), embeddings, copies_of(embeddings))
     costs = partial(distances, drift=drift, noise=DRAFT_NOISE * drift)
-    clusters = agglomerate(
-        pool(voices, owners(parts, labels)), costs, 1, Limits(fewest, local=True)
-    )
-    merged = relabel(labels, clusters)
+    clusters = pool(voices, owners(parts, labels))
+    merged = relabel(labels, agglomerate(clusters, costs, 1, Limits(fewest, local=True)))
     return compact(keep_enough(merged, resegment(merged, features, decoding), fewest))
 
 
