@@ -81,7 +81,7 @@ def _measure(settings: Settings, models: Models, chunk: Chunk) -> tuple[int, Arr
     samples = np.pad(chunk.samples, (0, -len(chunk.samples) % STEP_SAMPLES), "edge")
     power = spectra.power_spectra(samples, round(settings.features.window * RATE))
     frames = {"cepstra": spectra.cepstra(power)}
-    steps = {}
+    steps: Arrays = {}
     if settings.changes.voiced_only:
         frames["voicing"] = spectra.voicing(power)
     if settings.needs_network or models.voice:
