@@ -49,6 +49,16 @@ def test_a_voice_that_fits_two_people_gets_no_name(host, opening, voices):
     assert diarkit.diarize(opening, voices=voices).speakers == ["speaker_1", "speaker_2"]
 
 
+def test_a_long_turn_that_does_not_fit_keeps_its_number(host, samples, reference, voices):
+    diarkit.enroll("Host", host, voices)
+    own, guest = (speech_of(samples, reference, name) for name in ("host", "guest"))
+    sound = np.concatenate([own[0], own[1], guest[0], own[2]])
+    assert diarkit.diarize(sound, RATE, voices=voices).speakers == ["Host", "speaker_2"]
+    strict = {"names": {"turn_threshold": 1}}
+    found = diarkit.diarize(sound, RATE, voices=voices, config=strict)
+    assert found.speakers == ["speaker_1", "speaker_2", "Host"]
+
+
 def test_enrolling_again_adds_unless_told_to_replace(host, opening, voices):
     diarkit.enroll("A B", host, voices)
     with pytest.warns(diarkit.DiarkitWarning, match="several people"):

@@ -12,14 +12,15 @@ from diarkit.features import Features
 from diarkit.formats.people import People
 from diarkit.frames import NOBODY, Doubles, Labels, to_steps
 from diarkit.intervals import speaker_spans
-from diarkit.labels import compact, owners, pieces, pool, positions, relabel, sizes, turns
+from diarkit.labels import compact, nearest, owners, pieces, pool, positions, relabel, sizes, turns
 from diarkit.models.catalogue import Models
 from diarkit.models.voices import unit
 from diarkit.settings import Settings
 from diarkit.timing import Timing
-from diarkit.turns import Diarization
+from diarkit.turns import Diarization, Turn
 
 PIECE = to_steps(3.2)
+LONG_TURN = to_steps(5)  # shorter ones say too little about a voice
 MOST_PIECES = 12  # heard of each speaker
 
 
@@ -48,7 +49,22 @@ def name_people(
         if sure[speaker] and (spare > 0 or not repeated):
             names[diarization.speakers[speaker]] = name
             spare -= repeated
-    return diarization.renamed(names)
+    if not (names and settings.names.turn_threshold) or settings.speakers.max:
+        return diarization.renamed(names)
+
+    # A stranger with a similar voice may have been merged in, so each long turn is checked too.
+    floors = turns(labels)
+    person = likeness.argmax(axis=1)[owners(floors, labels)]
+    alike = (_voiceprints(floors, features) * np.array(enrolled)[person]).sum(axis=1)
+    strange = (alike < settings.names.turn_threshold) & (sizes(floors) >= LONG_TURN)
+    strange_steps = np.r_[strange[nearest(floors)], False]
+
+    def named(turn: Turn) -> Turn:
+        if strange_steps[to_steps((turn.start + turn.end) / 2)]:
+            return turn
+        return replace(turn, speaker=names.get(turn.speaker, turn.speaker))
+
+    return Diarization(diarization.recording, map(named, diarization.turns))
 
 
 def _enrolled(name: str, clips: list[bytes], settings: Settings, models: Models) -> Doubles:

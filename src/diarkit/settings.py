@@ -111,6 +111,7 @@ class OverlapSettings(Section, frozen=True):
 class NameSettings(Section, frozen=True):
     threshold: Share
     margin: Share
+    turn_threshold: Share
 
 
 class Settings(Section, frozen=True):
