@@ -11,6 +11,7 @@ from diarkit import Diarization, Turn
 from diarkit.analysis import analyse
 from diarkit.audio import Audio
 from diarkit.frames import STEP_SECONDS
+from diarkit.intervals import talk_time
 from diarkit.models.catalogue import Models
 from diarkit.parallel import using_threads
 from diarkit.scoring import Changes, change_points, match_changes
@@ -126,7 +127,7 @@ def postprocess(bench: Bench) -> None:
 
 def in_three(diarization: Diarization) -> Diarization:
     """Each speaker's first, middle and last third of talk time, by whole turns, as three people."""
-    talk, so_far, turns = diarkit.intervals.talk_time(diarization), defaultdict(float), []
+    talk, so_far, turns = talk_time(diarization), defaultdict(float), []
     for turn in diarization.turns:
         third = int(3 * (so_far[turn.speaker] + turn.duration / 2) / talk[turn.speaker])
         so_far[turn.speaker] += turn.duration
