@@ -3,6 +3,7 @@
     python scripts/tune.py WORK_FOLDER default voices.merge=0.35,0.4,0.45 voices.noise=1,1.2
 
 A value is kept when it lowers the mean over the sets of log DER, plus a price on wrong counts.
+Features are computed once, so `features`, `models` and `changes.voiced_only` cannot be tried.
 The benchmark reports seed 0 and the real recordings, which this never reads.
 """
 
