@@ -7,7 +7,7 @@ measured in the recording, so the channels' gains need not match. Levels are in 
 """
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, combinations, permutations
 
@@ -20,6 +20,7 @@ from diarkit.errors import DiarkitError, DiarkitWarning, warn
 from diarkit.files import PathLike
 from diarkit.frames import FRAMES_PER_SECOND, Floats, Mask, runs, to_frames
 from diarkit.intervals import Spans, covers, union
+from diarkit.progress import Progress
 from diarkit.turns import Diarization, Seconds, Turn
 
 BAND_RATE = 8000  # the band under 4 kHz holds nearly all of a voice's energy
@@ -40,9 +41,7 @@ MIN_PAUSE: Seconds = 0.6
 GLANCE: Seconds = 90.0
 
 
-def diarize_channels(
-    audio: PathLike | Audio, *, progress: Callable[[str, float], object] | None = None
-) -> Diarization:
+def diarize_channels(audio: PathLike | Audio, *, progress: Progress | None = None) -> Diarization:
     """Say when each channel's own speaker talks. Channel 1 is `speaker_1`, and so on.
 
     `progress` is called with the name of the step and the fraction of it that is done.
@@ -177,7 +176,7 @@ def _frame_power(blocks: Iterable[Floats], audio: Audio) -> Floats:
 
 
 def _blocks(
-    audio: Audio, until: Seconds = np.inf, progress: Callable[[str, float], object] | None = None
+    audio: Audio, until: Seconds = np.inf, progress: Progress | None = None
 ) -> Iterator[Floats]:
     seconds = 0.0
     for block in audio.blocks():

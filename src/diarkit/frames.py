@@ -31,10 +31,6 @@ def to_frames(seconds: Seconds) -> int:
     return round(seconds * FRAMES_PER_SECOND)
 
 
-def to_seconds(frames: float) -> Seconds:
-    return float(frames / FRAMES_PER_SECOND)
-
-
 def to_steps(seconds: Seconds) -> int:
     return round(seconds / STEP_SECONDS)
 

@@ -3,11 +3,12 @@ from pathlib import Path
 import click
 
 from diarkit import formats
+from diarkit.cli.options import FILE
 from diarkit.cli.output import emit, format_option, output_option, prepare, recording_option
 
 
 @click.command()
-@click.argument("turns", type=click.Path(path_type=Path))
+@click.argument("turns", type=FILE)
 @output_option
 @format_option
 @recording_option

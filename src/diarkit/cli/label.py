@@ -3,12 +3,13 @@ from pathlib import Path
 import click
 
 from diarkit import transcripts
+from diarkit.cli.options import FILE
 from diarkit.cli.output import emit_text, output_option, recording_option
 
 
 @click.command()
-@click.argument("turns", type=click.Path(path_type=Path))
-@click.argument("transcript", type=click.Path(path_type=Path))
+@click.argument("turns", type=FILE)
+@click.argument("transcript", type=FILE)
 @output_option
 @click.option(
     "--format",

@@ -2,11 +2,12 @@ from pathlib import Path
 
 import click
 
+from diarkit.cli.options import FILE
 from diarkit.cli.output import emit, format_option, output_option, prepare
 
 
 @click.command()
-@click.argument("audio", type=click.Path(path_type=Path))
+@click.argument("audio", type=FILE)
 @output_option
 @format_option
 def reference(audio: Path, output: Path | None, format: str | None) -> None:

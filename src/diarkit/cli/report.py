@@ -2,18 +2,17 @@ from pathlib import Path
 
 import click
 
+from diarkit.cli.options import FILE
 from diarkit.cli.output import recording_option
 
 
 @click.command()
-@click.argument("turns", type=click.Path(path_type=Path))
-@click.argument("audio", type=click.Path(path_type=Path), required=False)
-@click.option(
-    "-o", "--output", type=click.Path(path_type=Path), required=True, help="The HTML file to write."
-)
+@click.argument("turns", type=FILE)
+@click.argument("audio", type=FILE, required=False)
+@click.option("-o", "--output", type=FILE, required=True, help="The HTML file to write.")
 @click.option(
     "--reference",
-    type=click.Path(path_type=Path),
+    type=FILE,
     help="The true turns, to show misses, false alarms and confusions.",
 )
 @recording_option

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 import diarkit
+from diarkit.cli.options import FILE
 from diarkit.cli.output import emit_text
 
 if TYPE_CHECKING:
@@ -14,8 +15,8 @@ HEADINGS = "recording speech DER miss FA conf JER purity cover speakers OR:FA mi
 
 
 @click.command()
-@click.argument("reference", type=click.Path(path_type=Path))
-@click.argument("hypothesis", type=click.Path(path_type=Path))
+@click.argument("reference", type=FILE)
+@click.argument("hypothesis", type=FILE)
 @click.option(
     "--collar",
     default=0.0,
@@ -26,7 +27,7 @@ HEADINGS = "recording speech DER miss FA conf JER purity cover speakers OR:FA mi
 @click.option("--skip-overlap", is_flag=True, help="Leave out overlap in the reference.")
 @click.option(
     "--uem",
-    type=click.Path(path_type=Path),
+    type=FILE,
     help="Score only the regions in this UEM file, or folder of them.",
 )
 @click.option(

@@ -2,16 +2,17 @@ from pathlib import Path
 
 import click
 
+from diarkit.cli.options import FILE
 from diarkit.cli.output import recording_option
 
 
 @click.command()
-@click.argument("turns", type=click.Path(path_type=Path))
-@click.argument("audio", type=click.Path(path_type=Path))
+@click.argument("turns", type=FILE)
+@click.argument("audio", type=FILE)
 @click.option(
     "-o",
     "--output",
-    type=click.Path(path_type=Path),
+    type=FILE,
     required=True,
     metavar="DIR",
     help="The folder to write into.",
