@@ -9,7 +9,7 @@ import argparse
 import warnings
 from pathlib import Path
 
-from measuring import accuracy, names, speed
+from measuring import accuracy, embeddings, names, speed
 from measuring.bench import Bench
 
 from diarkit import DiarkitWarning
@@ -18,6 +18,7 @@ PARTS = {
     part.__name__: part
     for part in (
         *(
+            embeddings.embeddings,
             accuracy.accuracy,
             accuracy.true_count,
             accuracy.calls,
