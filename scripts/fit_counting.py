@@ -14,13 +14,13 @@ import numpy as np
 from voice_training.rooms import recordings
 
 from diarkit import Settings
-from diarkit.analysis import analyse
-from diarkit.frames import NOBODY, to_steps
-from diarkit.labels import compact, owners, pieces
+from diarkit.algorithms.evidence import distances
+from diarkit.core.grid import to_steps
+from diarkit.core.labels import NOBODY, compact, owners, pieces
+from diarkit.features.analysis import analyse
 from diarkit.models.catalogue import Models
-from diarkit.models.evidence import distances
-from diarkit.parallel import using_threads
-from diarkit.stages.voices import embedded
+from diarkit.runtime.parallel import using_threads
+from diarkit.stages.speaker_clustering import embedded
 
 ROOMS = 100
 CLOSEST = 5  # percent of pairs

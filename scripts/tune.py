@@ -18,11 +18,11 @@ import soundfile
 from measuring.bench import ASSEMBLED, Bench, ders, every, reference
 
 from diarkit import Diarization, Settings, Turn, pipeline, write
-from diarkit.analysis import analyse
 from diarkit.audio import Audio
+from diarkit.core.timing import Timing
+from diarkit.features.analysis import analyse
 from diarkit.models.catalogue import Models
-from diarkit.parallel import using_threads
-from diarkit.timing import Timing
+from diarkit.runtime.parallel import using_threads
 
 EXCERPTS = ((40, 55), (100, 140))  # seconds
 COUNT_PRICE = 0.5

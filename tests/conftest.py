@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 import diarkit
 from diarkit.cli import main
-from diarkit.options import PRESETS
+from diarkit.config.layers import PRESETS
 
 ROOT = Path(__file__).parents[1]
 

@@ -4,7 +4,7 @@ import soundfile
 
 import diarkit
 from diarkit.audio import Audio
-from diarkit.channels import has_speaker_per_channel
+from diarkit.tasks.channels import has_speaker_per_channel
 
 RATE = 8000
 TALKS = [[(1, 5), (11, 14), (21, 23)], [(6, 12), (16, 19.5)]]  # they overlap from 11 s to 12 s

@@ -11,7 +11,7 @@ from helpers import RATE, der, music, speech_of
 
 import diarkit
 from diarkit import DiarkitError, DiarkitWarning
-from diarkit.intervals import turn_spans, union
+from diarkit.core.intervals import turn_spans, union
 
 
 def test_finds_the_two_speakers_of_the_example(example, reference, preset):

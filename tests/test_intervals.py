@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from diarkit import Diarization, Turn
-from diarkit.intervals import covers, distance, speaker_spans, talk_time, time_within, union
+from diarkit.core.intervals import covers, distance, speaker_spans, talk_time, time_within, union
 
 
 @pytest.mark.parametrize("seed", range(20))

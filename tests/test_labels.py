@@ -3,8 +3,9 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from diarkit import labels as ops
-from diarkit.frames import BLOCK, NOBODY, runs
+from diarkit.core import labels as ops
+from diarkit.core.arrays import BLOCK, runs
+from diarkit.core.labels import NOBODY
 
 
 @pytest.fixture(params=range(8))

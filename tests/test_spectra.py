@@ -4,8 +4,8 @@ import pytest
 import python_speech_features
 import scipy.signal
 
-from diarkit import spectra
-from diarkit.analysis import CHUNK, MARGIN, chunks
+from diarkit.features import spectra
+from diarkit.features.analysis import CHUNK, MARGIN, chunks
 from diarkit.models.pretrained import model_input, packed
 
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from diarkit import Diarization, Turn
-from diarkit.frames import NOBODY
-from diarkit.intervals import speaker_spans
-from diarkit.timing import Timing
+from diarkit.core.intervals import speaker_spans
+from diarkit.core.labels import NOBODY
+from diarkit.core.timing import Timing
 
 
 def timing_of(*turns):

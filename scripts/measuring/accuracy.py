@@ -9,12 +9,12 @@ from measuring.bench import SEEDS, SHARED, Bench, Results, ders, every, referenc
 
 import diarkit
 from diarkit import Diarization, Turn
-from diarkit.analysis import analyse
 from diarkit.audio import Audio
-from diarkit.frames import STEP_SECONDS
-from diarkit.intervals import talk_time
+from diarkit.core.grid import STEP_SECONDS
+from diarkit.core.intervals import talk_time
+from diarkit.features.analysis import analyse
 from diarkit.models.catalogue import Models
-from diarkit.parallel import using_threads
+from diarkit.runtime.parallel import using_threads
 from diarkit.scoring import Changes, change_points, match_changes
 from diarkit.stages.changes import change_peaks
 from diarkit.stages.speech import find_speech

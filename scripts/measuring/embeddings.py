@@ -7,13 +7,13 @@ from measuring.bench import SEEDS, Bench, reference, table
 from sklearn.metrics import roc_curve
 
 from diarkit import Settings
-from diarkit.analysis import analyse
 from diarkit.audio import Audio
-from diarkit.frames import NOBODY, STEP_SECONDS, Labels, to_steps
-from diarkit.intervals import covers, speaker_spans
-from diarkit.labels import compact, owners, positions, relabel, segments, sizes
+from diarkit.core.grid import STEP_SECONDS, to_steps
+from diarkit.core.intervals import covers, speaker_spans
+from diarkit.core.labels import NOBODY, Labels, compact, owners, positions, relabel, segments, sizes
+from diarkit.features.analysis import analyse
 from diarkit.models.catalogue import Models
-from diarkit.parallel import using_threads
+from diarkit.runtime.parallel import using_threads
 
 PIECE = to_steps(1.6)
 MOST_PIECES = 200  # of one recording, evenly spread

@@ -9,8 +9,8 @@ import soundfile
 from measuring.bench import SHARED, Bench, Results, reference, table
 
 import diarkit
-from diarkit.intervals import speaker_spans, time_within
-from diarkit.timing import ANONYMOUS
+from diarkit.core.intervals import speaker_spans, time_within
+from diarkit.core.timing import ANONYMOUS
 
 ENROLLED_SECONDS = 30
 LEAST_SECONDS = 90  # people with less are never enrolled

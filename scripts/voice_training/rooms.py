@@ -10,7 +10,7 @@ import numpy as np
 import soundfile
 from scipy import signal
 
-from diarkit.frames import HOP, RATE, STEP
+from diarkit.core.grid import HOP, RATE, STEP
 
 PEOPLE = 4
 LEAST_SECONDS, MOST_SECONDS = 12, 20  # of each

@@ -3,20 +3,20 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from diarkit.core.turns import Diarization, Turn
 from diarkit.errors import DiarkitError, DiarkitWarning
-from diarkit.turns import Diarization, Turn
 
 if TYPE_CHECKING:
     from diarkit.api import diarize, postprocess
-    from diarkit.channels import diarize_channels
-    from diarkit.clips import split
-    from diarkit.enrolment import enroll
+    from diarkit.config.settings import Settings
     from diarkit.formats import read, write
-    from diarkit.page import report
-    from diarkit.scoring import score
-    from diarkit.settings import Settings
-    from diarkit.training import train
-    from diarkit.transcripts import label
+    from diarkit.tasks.channels import diarize_channels
+    from diarkit.tasks.clips import split
+    from diarkit.tasks.enrolment import enroll
+    from diarkit.tasks.evaluation import score
+    from diarkit.tasks.labelling import label
+    from diarkit.tasks.report import report
+    from diarkit.tasks.training import train
 
 __all__ = [
     "Diarization",
@@ -39,17 +39,17 @@ __all__ = [
 
 # Each name is imported on first use, so that light commands never load scipy or scikit-learn.
 _HOMES = {
-    "Settings": "settings",
+    "Settings": "config.settings",
     "diarize": "api",
-    "diarize_channels": "channels",
-    "enroll": "enrolment",
-    "label": "transcripts",
+    "diarize_channels": "tasks.channels",
+    "enroll": "tasks.enrolment",
+    "label": "tasks.labelling",
     "postprocess": "api",
     "read": "formats",
-    "report": "page",
-    "score": "scoring",
-    "split": "clips",
-    "train": "training",
+    "report": "tasks.report",
+    "score": "tasks.evaluation",
+    "split": "tasks.clips",
+    "train": "tasks.training",
     "write": "formats",
 }
 

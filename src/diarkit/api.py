@@ -9,21 +9,21 @@ from typing import Unpack
 from numpy.typing import ArrayLike
 
 from diarkit import pipeline
-from diarkit.analysis import analyse
 from diarkit.audio import Audio
+from diarkit.config.layers import Options
+from diarkit.config.settings import Settings
+from diarkit.core.intervals import speaker_spans, turn_spans, union
+from diarkit.core.timing import Timing, anonymous_names
+from diarkit.core.turns import Diarization
 from diarkit.errors import DiarkitError, warn
-from diarkit.files import PathLike
-from diarkit.formats import people as people_file
+from diarkit.features.analysis import analyse
+from diarkit.formats import enrolled as people_file
 from diarkit.formats.belonging import check_length, speech_of, turns_of
-from diarkit.intervals import speaker_spans, turn_spans, union
 from diarkit.models.catalogue import Models
-from diarkit.options import Options
-from diarkit.parallel import using_threads
-from diarkit.progress import Progress, Tracker
-from diarkit.recognition import name_people
-from diarkit.settings import Settings
-from diarkit.timing import Timing, anonymous_names
-from diarkit.turns import Diarization
+from diarkit.runtime.files import PathLike
+from diarkit.runtime.parallel import using_threads
+from diarkit.runtime.progress import Progress, Tracker
+from diarkit.stages.identification import name_people
 
 Observer = Callable[[str, Diarization], object]
 

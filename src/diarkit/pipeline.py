@@ -9,22 +9,22 @@ Both entries yield a `Result` after each stage.
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from diarkit.algorithms.agglomeration import Limits
+from diarkit.algorithms.constraints import keep_apart, keep_enough, make_enough
+from diarkit.config.settings import Settings
+from diarkit.core.arrays import Integers
+from diarkit.core.labels import NOBODY, Labels, compact
 from diarkit.features import Features
-from diarkit.frames import NOBODY, Integers, Labels
-from diarkit.labels import compact
 from diarkit.models.catalogue import Models
-from diarkit.models.merging import Limits
-from diarkit.settings import Settings
 from diarkit.stages.assimilate import assimilate
 from diarkit.stages.changes import find_changes
 from diarkit.stages.cluster import cluster
-from diarkit.stages.constraints import keep_apart, keep_enough, make_enough
 from diarkit.stages.fuse import fuse
 from diarkit.stages.overlap import find_overlap
 from diarkit.stages.refine import refine
 from diarkit.stages.resegment import resegment
+from diarkit.stages.speaker_clustering import draft, regroup
 from diarkit.stages.speech import find_speech
-from diarkit.stages.voices import draft, regroup
 
 
 class Result(NamedTuple):

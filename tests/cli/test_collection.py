@@ -13,9 +13,9 @@ from audio_variants import encode
 from helpers import RATE
 
 import diarkit
-from diarkit.collection.plan import plan
-from diarkit.collection.search import find_recordings
-from diarkit.folders import distinguishing
+from diarkit.runtime.folders import distinguishing
+from diarkit.tasks.collection.plan import plan
+from diarkit.tasks.collection.search import find_recordings
 
 RUN = [sys.executable, "-m", "diarkit", "run"]
 QUICK = ["--preset", "bic-call"]

@@ -8,7 +8,8 @@ import re
 import pytest
 
 import diarkit
-from diarkit import Diarization, DiarkitError, Turn, formats, transcripts
+from diarkit import Diarization, DiarkitError, Turn, formats
+from diarkit.formats import transcripts
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 60))
 TURNS = Diarization("f", [Turn(0, 2.5, "Zoë"), Turn(2, 4, "B"), Turn(5, 6, "Zoë")])

@@ -5,10 +5,10 @@ import pytest
 
 import diarkit
 from diarkit import Diarization, DiarkitError, Turn
+from diarkit.core.intervals import turn_spans
 from diarkit.formats import recording_id
 from diarkit.formats.belonging import all_speech
-from diarkit.formats.text import MAX_BYTES
-from diarkit.intervals import turn_spans
+from diarkit.runtime.reading import MAX_BYTES
 
 LINES = [
     "SPEAKER f 1 0.1 0.2 <NA> <NA> Zoë <NA> <NA>\n",

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from diarkit.models.counting import count
-from diarkit.models.evidence import Segments, noise_of
-from diarkit.models.merging import Limits
-from diarkit.models.voices import unit
+from diarkit.algorithms.agglomeration import Limits
+from diarkit.algorithms.counting import count
+from diarkit.algorithms.evidence import Segments, noise_of
+from diarkit.core.arrays import unit
 
 Count = namedtuple("Count", "clusters doubt")
 

@@ -3,8 +3,8 @@ import pytest
 from scipy.stats import multivariate_normal
 from sklearn.mixture import GaussianMixture
 
-from diarkit.models.gaussian import bic_ratios, step_moments
-from diarkit.models.gmm import Mixture, gains
+from diarkit.algorithms.gaussian import bic_ratios, step_moments
+from diarkit.algorithms.gmm import Mixture, gains
 
 
 def moments(frames):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from diarkit.models.merging import FIRST_BLOCK, Limits, agglomerate
+from diarkit.algorithms.agglomeration import FIRST_BLOCK, Limits, agglomerate
 
 
 def distances(statistics):

@@ -3,11 +3,11 @@ from pathlib import Path
 import numpy as np
 
 import diarkit
-from diarkit import spectra
-from diarkit.analysis import analyse
+from diarkit.features import spectra
+from diarkit.features.analysis import analyse
 from diarkit.models import network
 from diarkit.models.catalogue import Models
-from diarkit.parallel import using_threads
+from diarkit.runtime.parallel import using_threads
 
 
 def test_numpy_gives_the_trained_networks_outputs():

@@ -7,7 +7,7 @@ import pytest
 from helpers import RATE, as_arguments, speech_of
 
 import diarkit
-from diarkit.intervals import speaker_spans, time_within
+from diarkit.core.intervals import speaker_spans, time_within
 from diarkit.models import catalogue, pretrained
 
 

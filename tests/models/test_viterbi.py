@@ -3,7 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from diarkit.models.viterbi import viterbi
+from diarkit.algorithms.viterbi import viterbi
 
 
 @pytest.mark.parametrize("seed", range(25))

@@ -15,8 +15,8 @@ from scipy.optimize import linear_sum_assignment
 
 import diarkit
 from diarkit import Diarization, Turn
+from diarkit.core.intervals import union
 from diarkit.formats import dumps
-from diarkit.intervals import union
 from diarkit.scoring import change_points, error_spans, match_changes
 from diarkit.scoring.assignment import best_pairs
 

@@ -17,11 +17,12 @@ from diarkit.audio import pcm
 from diarkit.audio.joining import end_to_end, mixed, side_by_side
 from diarkit.audio.parts import Part, parts_of
 from diarkit.audio.source import Source, from_array
+from diarkit.core.arrays import Floats
+from diarkit.core.grid import RATE
+from diarkit.core.turns import Seconds
 from diarkit.errors import DiarkitError
-from diarkit.files import PathLike
 from diarkit.formats import recording_id
-from diarkit.frames import RATE, Floats
-from diarkit.turns import Seconds
+from diarkit.runtime.files import PathLike
 
 MAX_HOURS = 48
 MIN_RATE, MAX_RATE = 1000, 768_000

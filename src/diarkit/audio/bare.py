@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 
 from diarkit.audio.clock import Packet
 from diarkit.audio.parts import Part, id3_size
-from diarkit.turns import Seconds
+from diarkit.core.turns import Seconds
 
 FORMATS = {"mp3": 2, "aac": 3, "ac3": 2, "eac3": 2}  # the bytes with which all frames start alike
 TAG = re.compile(rb"ID3[\x02-\x04]\x00.{5}|APETAGEX|^TAG", re.DOTALL)

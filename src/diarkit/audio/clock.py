@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 import av
 from av.container import InputContainer
 
-from diarkit.turns import Seconds
+from diarkit.core.turns import Seconds
 
 Packet: TypeAlias = "av.Packet[Any]"
 

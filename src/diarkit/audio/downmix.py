@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from diarkit.frames import Floats
+from diarkit.core.arrays import Floats
 
 CANCELLATION = 4.0  # invert a channel only if that makes the mix this much more powerful
 FADE = 256  # samples over which a channel is inverted, so that it does not click

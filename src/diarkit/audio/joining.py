@@ -9,7 +9,7 @@ import soxr
 
 from diarkit.audio.downmix import downmix
 from diarkit.audio.source import BLOCK_SECONDS, Source
-from diarkit.frames import Floats
+from diarkit.core.arrays import Floats
 
 
 def end_to_end(parts: Sequence[Source]) -> Source:

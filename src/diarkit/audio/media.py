@@ -18,9 +18,9 @@ from diarkit.audio.clock import Clock, Packet
 from diarkit.audio.parts import Part
 from diarkit.audio.source import BLOCK_SECONDS, Source, warn_damaged
 from diarkit.audio.tracks import choose_tracks
+from diarkit.core.arrays import Floats
+from diarkit.core.turns import Seconds
 from diarkit.errors import DiarkitError
-from diarkit.frames import Floats
-from diarkit.turns import Seconds
 
 MIN_MISSING = 0.5  # ending this long before the stated end is truncation
 MOST_FAILURES = 100  # in a row, after which reading on is hopeless

@@ -12,7 +12,7 @@ import soundfile
 
 from diarkit.audio.parts import Part
 from diarkit.audio.source import BLOCK_SECONDS, Source, to_floats, warn_damaged
-from diarkit.frames import Floats
+from diarkit.core.arrays import Floats
 
 MAGIC = (b"RIFF", b"RIFX", b"RF64", b"riff", b"FORM", b"fLaC", b"NIST", b".snd", b"caff")
 BITS = dict.fromkeys(["PCM_S8", "PCM_U8", "PCM_16", "ULAW", "ALAW"], 16) | {

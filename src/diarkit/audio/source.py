@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from diarkit.core.arrays import Floats
+from diarkit.core.turns import Seconds
 from diarkit.errors import DiarkitError, warn
-from diarkit.frames import Floats
-from diarkit.turns import Seconds
 
 BLOCK_SECONDS = 4
 

@@ -14,19 +14,19 @@ from tqdm import tqdm
 
 from diarkit import formats
 from diarkit.cli.status import close_call, plural
-from diarkit.collection import ledger
-from diarkit.collection.cluster import run_on_cluster
-from diarkit.collection.job import Job, Outcomes, Tasks
-from diarkit.collection.ledger import Entry
-from diarkit.collection.local import run_locally
-from diarkit.collection.plan import plan
-from diarkit.collection.search import Found, find_recordings
+from diarkit.core.turns import Diarization
 from diarkit.errors import DiarkitError, listing
-from diarkit.files import AlreadyThereError, check_outputs, write_text
 from diarkit.formats.belonging import all_speech
 from diarkit.formats.names import recording_ids
-from diarkit.parallel import usable_cores
-from diarkit.turns import Diarization
+from diarkit.runtime.files import AlreadyThereError, check_outputs, write_text
+from diarkit.runtime.parallel import usable_cores
+from diarkit.tasks.collection import ledger
+from diarkit.tasks.collection.cluster import run_on_cluster
+from diarkit.tasks.collection.job import Job, Outcomes, Tasks
+from diarkit.tasks.collection.ledger import Entry
+from diarkit.tasks.collection.local import run_locally
+from diarkit.tasks.collection.plan import plan
+from diarkit.tasks.collection.search import Found, find_recordings
 
 USUAL_JOBS = 4  # more would take more memory than a user expects without asking
 

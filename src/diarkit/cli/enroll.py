@@ -33,8 +33,8 @@ def enroll(
     Examples: diarkit enroll "Ada Byron" ada.m4a --voices voices.json
               diarkit enroll Ada talk.m4a --rttm talk.rttm --speaker speaker_1 --voices voices.json
     """
-    from diarkit import enrolment
     from diarkit.audio import Audio
+    from diarkit.tasks import enrolment
 
     kept = enrolment.enroll(
         name,

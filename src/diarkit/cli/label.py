@@ -2,9 +2,9 @@ from pathlib import Path
 
 import click
 
-from diarkit import transcripts
 from diarkit.cli.options import FILE
 from diarkit.cli.output import emit_text, output_option, recording_option
+from diarkit.formats import transcripts
 
 
 @click.command()
@@ -28,6 +28,8 @@ def label(
     \b
     Example: diarkit label talk.rttm talk.json -o talk.srt
     """
-    labelled = transcripts.label(turns, transcript, output, format=format, recording=recording)
+    from diarkit.tasks import labelling
+
+    labelled = labelling.label(turns, transcript, output, format=format, recording=recording)
     if output is None:
         emit_text(transcripts.dumps(labelled, format or "txt"))

@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from diarkit.folders import walk
-from diarkit.options import PRESETS
+from diarkit.config.layers import PRESETS
+from diarkit.runtime.folders import walk
 
 FILE = click.Path(path_type=Path)
 COUNT = click.IntRange(1, 1000)

@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from diarkit import formats
-from diarkit.files import check_outputs, write_text
-from diarkit.turns import Diarization
+from diarkit.core.turns import Diarization
+from diarkit.runtime.files import check_outputs, write_text
 
 output_option = click.option(
     "-o",

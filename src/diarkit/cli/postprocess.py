@@ -6,7 +6,7 @@ import click
 
 from diarkit.cli.options import FILE, files_in, settings_options, track_option
 from diarkit.cli.output import emit, format_option, output_option, prepare, recording_option
-from diarkit.turns import Diarization
+from diarkit.core.turns import Diarization
 
 
 @click.command()
@@ -43,8 +43,8 @@ def postprocess(
     from diarkit import api
     from diarkit.audio import Audio
     from diarkit.cli.status import close_call, progress_bar
+    from diarkit.config.settings import Settings
     from diarkit.formats.belonging import turns_of
-    from diarkit.settings import Settings
 
     settings = Settings.load(**options)
     inputs = [*files_in(turns, audio, *options.values()), *settings.model_files]
@@ -66,7 +66,7 @@ def postprocess(
 
 
 def _change(before: Diarization, after: Diarization) -> str:
-    from diarkit.scoring import score
+    from diarkit.tasks.evaluation import score
 
     moved = score(before, after).total
     amounts = {"removed": moved.miss, "added": moved.false_alarm, "relabelled": moved.confusion}

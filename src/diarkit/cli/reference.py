@@ -20,7 +20,7 @@ def reference(audio: Path, output: Path | None, format: str | None, track: int |
     Example: diarkit reference call.wav -o reference.rttm
     """
     from diarkit.audio import Audio
-    from diarkit.channels import diarize_channels
+    from diarkit.tasks.channels import diarize_channels
 
     format = prepare(output, format, [audio])
     emit(diarize_channels(Audio.open(audio, track)), output, format)

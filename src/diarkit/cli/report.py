@@ -33,8 +33,8 @@ def report(
     \b
     Example: diarkit report talk.rttm talk.m4a -o talk.html
     """
-    from diarkit import page
     from diarkit.audio import Audio
+    from diarkit.tasks.report import report as write_report
 
     sound = Audio.open(audio, track) if audio else None
-    page.report(turns, sound, output=output, reference=reference, recording=recording)
+    write_report(turns, sound, output=output, reference=reference, recording=recording)

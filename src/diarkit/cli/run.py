@@ -60,8 +60,8 @@ def run(
     from diarkit.audio import Audio
     from diarkit.cli import status
     from diarkit.cli.collection import Collection
-    from diarkit.collection.job import Job
-    from diarkit.settings import Settings
+    from diarkit.config.settings import Settings
+    from diarkit.tasks.collection.job import Job
 
     if speaker_per_channel:
         _refuse_beside_channels({"speech": speech, "voices": voices, **options})

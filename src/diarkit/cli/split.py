@@ -38,8 +38,8 @@ def split(
     \b
     Example: diarkit split talk.rttm talk.m4a -o speakers
     """
-    from diarkit import clips
     from diarkit.audio import Audio
+    from diarkit.tasks import clips
 
     sound = Audio.open(audio, track)
     paths = clips.split(

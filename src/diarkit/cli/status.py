@@ -5,9 +5,9 @@ from contextlib import contextmanager
 
 from tqdm import tqdm
 
-from diarkit.intervals import talk_time
-from diarkit.progress import Progress
-from diarkit.turns import Diarization, Seconds
+from diarkit.core.intervals import talk_time
+from diarkit.core.turns import Diarization, Seconds
+from diarkit.runtime.progress import Progress
 
 MOST_LISTED = 8
 

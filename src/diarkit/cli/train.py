@@ -19,9 +19,9 @@ def train(audio: tuple[Path, ...], output: Path, rttm: Path | None, no_speech: b
     \b
     Example: diarkit train shows/ -o studio.json
     """
-    from diarkit import training
-    from diarkit.collection.search import find_recordings
     from diarkit.errors import DiarkitError
+    from diarkit.tasks import training
+    from diarkit.tasks.collection.search import find_recordings
 
     if rttm and no_speech:
         raise click.UsageError("give --rttm or --no-speech, not both")

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 
+from diarkit.core.turns import Diarization, Turn
 from diarkit.errors import DiarkitError, listing
-from diarkit.files import PathLike, write_text
 from diarkit.formats.names import as_id, one_line, recording_id
-from diarkit.turns import Diarization, Turn
+from diarkit.runtime.files import PathLike, write_text
 
 __all__ = [
     "FORMATS",

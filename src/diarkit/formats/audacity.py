@@ -1,6 +1,6 @@
 """Audacity's label track, for File > Import > Labels: start, end and text, with tabs between."""
 
-from diarkit.turns import Diarization
+from diarkit.core.turns import Diarization
 
 
 def dumps(diarization: Diarization) -> str:

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from diarkit import formats
+from diarkit.core.turns import Diarization, Seconds, Turn
 from diarkit.errors import DiarkitError, warn
-from diarkit.files import PathLike
 from diarkit.formats import pick, uem
 from diarkit.formats.folder import read_folder
 from diarkit.formats.names import recording_id, recording_ids
-from diarkit.turns import Diarization, Seconds, Turn
+from diarkit.runtime.files import PathLike
 
 OVERHANG = 2.0  # seconds by which another system's last turn may outlast the audio
 

@@ -3,7 +3,7 @@
 import csv
 import io
 
-from diarkit.turns import Diarization
+from diarkit.core.turns import Diarization
 
 
 def dumps(diarization: Diarization) -> str:

@@ -10,11 +10,11 @@ from urllib.parse import unquote
 import numpy as np
 from pympi.Elan import Eaf, to_string
 
+from diarkit.core.intervals import speaker_spans
+from diarkit.core.turns import Diarization, Seconds
 from diarkit.formats.names import recording_id
-from diarkit.formats.text import reading
 from diarkit.formats.tiers import Mark, from_marks
-from diarkit.intervals import speaker_spans
-from diarkit.turns import Diarization, Seconds
+from diarkit.runtime.reading import reading
 
 
 def read(path: Path, media: str = "") -> dict[str, Diarization]:

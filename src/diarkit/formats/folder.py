@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from diarkit.errors import DiarkitError
-from diarkit.folders import distinguishing, walk
 from diarkit.formats.json import NoTurnsError
 from diarkit.formats.names import as_id, recording_id
+from diarkit.runtime.folders import distinguishing, walk
 
 T = TypeVar("T")
 

@@ -4,10 +4,11 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
+from diarkit.core.turns import Diarization, Turn
 from diarkit.errors import DiarkitError
 from diarkit.formats.names import as_id
-from diarkit.formats.text import dump_json, read_text, reading, span
-from diarkit.turns import Diarization, Turn
+from diarkit.formats.text import dump_json, span
+from diarkit.runtime.reading import read_text, reading
 
 
 class NoTurnsError(DiarkitError):

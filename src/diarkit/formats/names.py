@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import quote
 
-from diarkit.files import PathLike
+from diarkit.runtime.files import PathLike
 
 
 def one_line(name: str) -> str:

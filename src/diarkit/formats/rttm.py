@@ -10,10 +10,10 @@ from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
+from diarkit.core.turns import Diarization, Turn
 from diarkit.errors import DiarkitError
 from diarkit.formats.names import as_id, one_field
 from diarkit.formats.text import records, seconds
-from diarkit.turns import Diarization, Turn
 
 OTHER_TYPES = {
     *("A/P", "CB", "EDIT", "FILLER", "IP", "LEXEME", "NO_RT_METADATA"),

@@ -11,11 +11,11 @@ from typing import Any
 
 from praatio.utilities.textgrid_io import getTextgridAsStr
 
+from diarkit.core.intervals import speaker_spans
+from diarkit.core.turns import Diarization
 from diarkit.errors import DiarkitError
-from diarkit.formats.text import read_prose, reading
 from diarkit.formats.tiers import Mark, from_marks
-from diarkit.intervals import speaker_spans
-from diarkit.turns import Diarization
+from diarkit.runtime.reading import read_prose, reading
 
 VALUE = re.compile(r'"((?:[^"]|"")*+)"|(?<![^\s=])([-+.\d][^\s!"]*)|!.*')  # ! starts a comment
 

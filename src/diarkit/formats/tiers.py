@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from diarkit.core.intervals import as_spans, time_within
+from diarkit.core.turns import Seconds, Turn
 from diarkit.errors import warn
 from diarkit.formats.names import among_names
 from diarkit.formats.text import span
-from diarkit.intervals import as_spans, time_within
-from diarkit.turns import Seconds, Turn
 
 
 class Mark(NamedTuple):

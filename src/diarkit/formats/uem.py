@@ -3,10 +3,10 @@
 from collections import defaultdict
 from pathlib import Path
 
+from diarkit.core.intervals import Spans, union
 from diarkit.errors import DiarkitError
 from diarkit.formats.names import as_id
 from diarkit.formats.text import records, span
-from diarkit.intervals import Spans, union
 
 
 def read(path: Path) -> dict[str, Spans]:

@@ -1,0 +1,1 @@
+"""Trained things and their files: the built-in network, the ONNX models and the non-speech GMM."""

@@ -7,11 +7,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Self
 
+from diarkit.algorithms.gmm import Mixture
+from diarkit.config.settings import ModelSettings
 from diarkit.errors import DiarkitError, missing_extra
 from diarkit.models import non_speech
-from diarkit.models.gmm import Mixture
 from diarkit.models.pretrained import SegmentationModel, VoiceNetwork
-from diarkit.settings import ModelSettings
 
 
 @dataclass(frozen=True)

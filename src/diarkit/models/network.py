@@ -11,7 +11,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.special import expit
 
-from diarkit.frames import Floats, blocks
+from diarkit.core.arrays import Floats, blocks
 
 WEIGHTS = Path(__file__).with_name("voice.npz")
 LEVEL_BANDS = 60  # up to 4 kHz, so that telephone and wide-band audio get the same level

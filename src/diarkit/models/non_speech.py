@@ -6,10 +6,10 @@ from typing import Literal
 import msgspec
 import numpy as np
 
+from diarkit.algorithms.gmm import Mixture
 from diarkit.errors import DiarkitError
-from diarkit.files import write_text
-from diarkit.formats.text import read_text, reading
-from diarkit.models.gmm import Mixture
+from diarkit.runtime.files import write_text
+from diarkit.runtime.reading import read_text, reading
 
 BUILT_IN = Path(__file__).with_name("non_speech.json")
 DIMENSIONS = 27  # of `Features.gmm_frames`; other features need another version

@@ -6,12 +6,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from diarkit.core.arrays import Doubles, Floats, Integers, runs, unit
+from diarkit.core.grid import BANDS, HOP, RATE, STEP
+from diarkit.core.labels import NOBODY, Labels, sizes
 from diarkit.errors import DiarkitError
-from diarkit.frames import HOP, NOBODY, RATE, STEP, Doubles, Floats, Integers, Labels, runs
-from diarkit.labels import sizes
-from diarkit.models.voices import unit
-from diarkit.parallel import in_parallel
-from diarkit.spectra import BANDS, SILENCE
+from diarkit.runtime.parallel import in_parallel
 
 OLDEST_RUNTIME = (1, 29)
 WINDOW = 125  # steps: the 10 s that the segmentation model hears at once
@@ -102,9 +101,9 @@ class PretrainedVoices:
         return unit(np.array(list(in_parallel(embed_one, each)), np.float64))
 
 
-def packed(bands: Floats) -> tuple[Floats, NDArray[np.uint8]]:
-    """[frames, bands] energies in a byte each: each step's log peak, and the depths below it."""
-    logs = np.log(bands + SILENCE).reshape(-1, STEP, BANDS)
+def packed(log_bands: Floats) -> tuple[Floats, NDArray[np.uint8]]:
+    """[frames, bands] log energies in a byte each: each step's peak, and the depths below it."""
+    logs = log_bands.reshape(-1, STEP, BANDS)
     peaks = logs.max(axis=(1, 2), keepdims=True)
     return peaks, np.minimum((peaks - logs) / DEPTH_UNIT + 0.5, 255).astype(np.uint8)
 

@@ -7,10 +7,10 @@ also has one on entering and on leaving overlap. A change across a gap lies at i
 import numpy as np
 from numpy.typing import ArrayLike
 
-from diarkit.intervals import turn_spans
+from diarkit.core.intervals import turn_spans
+from diarkit.core.turns import Diarization, Seconds
 from diarkit.scoring.results import Changes
 from diarkit.scoring.timeline import Activity, Values, cut
-from diarkit.turns import Diarization, Seconds
 
 OVERLAP = -1
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from diarkit.core.turns import Seconds
 from diarkit.scoring.assignment import best_pairs
 from diarkit.scoring.changes import changes_in, match_changes
 from diarkit.scoring.results import Changes, Score
 from diarkit.scoring.timeline import Timeline, Values
-from diarkit.turns import Seconds
 
 
 def measure(timeline: Timeline, tolerance: Seconds) -> Score:

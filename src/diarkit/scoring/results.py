@@ -6,7 +6,7 @@ Rates are derived from them, in percent, and are None where there is nothing to 
 from dataclasses import asdict, dataclass, fields
 from typing import Any, Self
 
-from diarkit.turns import Seconds
+from diarkit.core.turns import Seconds
 
 
 def percent(part: float, whole: float) -> float | None:

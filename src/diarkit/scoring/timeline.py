@@ -10,9 +10,9 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from diarkit.intervals import Spans, as_spans, covers, speaker_spans, turn_spans, union
+from diarkit.core.intervals import Spans, as_spans, covers, speaker_spans, turn_spans, union
+from diarkit.core.turns import Diarization, Seconds
 from diarkit.scoring.assignment import best_pairs
-from diarkit.turns import Diarization, Seconds
 
 Values = NDArray[np.float64]
 Counts = NDArray[np.intp]

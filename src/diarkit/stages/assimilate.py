@@ -6,11 +6,12 @@ trained without it, and by the GMM of the previous speaker.
 
 import numpy as np
 
+from diarkit.algorithms.gmm import paired_gains
+from diarkit.algorithms.statistics import pool, totals
+from diarkit.config.settings import AssimilateSettings
+from diarkit.core.grid import to_steps
+from diarkit.core.labels import Labels, owners, relabel, sizes, turns
 from diarkit.features import Features
-from diarkit.frames import Labels, to_steps
-from diarkit.labels import owners, pool, relabel, sizes, totals, turns
-from diarkit.models.gmm import paired_gains
-from diarkit.settings import AssimilateSettings
 
 
 def assimilate(labels: Labels, features: Features, settings: AssimilateSettings) -> Labels:

@@ -6,22 +6,12 @@ Gaussian each against one for both, and its peaks are the changes.
 
 import numpy as np
 
+from diarkit.algorithms.gaussian import diagonal_cost
+from diarkit.config.settings import ChangeSettings
+from diarkit.core.arrays import Doubles, Floats, Integers, Mask, blocks, sliding_max
+from diarkit.core.grid import STEP, to_steps
+from diarkit.core.labels import NOBODY, Labels, bridge, compact, pieces, segments
 from diarkit.features import Features
-from diarkit.frames import (
-    NOBODY,
-    STEP,
-    Doubles,
-    Floats,
-    Integers,
-    Labels,
-    Mask,
-    blocks,
-    sliding_max,
-    to_steps,
-)
-from diarkit.labels import bridge, compact, pieces, segments
-from diarkit.models.gaussian import diagonal_cost
-from diarkit.settings import ChangeSettings
 
 VOICED = 0.35  # autocorrelation
 

@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from diarkit.algorithms.agglomeration import Limits, agglomerate
+from diarkit.algorithms.gaussian import bic_ratios, step_moments
+from diarkit.algorithms.statistics import totals
+from diarkit.config.settings import ClusterSettings
+from diarkit.core.arrays import Floats
+from diarkit.core.labels import Labels, relabel
 from diarkit.features import Features
-from diarkit.frames import Floats, Labels
-from diarkit.labels import relabel, totals
-from diarkit.models.gaussian import bic_ratios, step_moments
-from diarkit.models.merging import Limits, agglomerate
-from diarkit.settings import ClusterSettings
 
 
 def cluster(

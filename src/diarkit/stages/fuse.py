@@ -9,12 +9,14 @@ from functools import partial
 
 import numpy as np
 
+from diarkit.algorithms.agglomeration import Limits, agglomerate
+from diarkit.algorithms.gmm import Mixture, gains
+from diarkit.algorithms.statistics import totals
+from diarkit.config.settings import FuseSettings
+from diarkit.core.arrays import Doubles
+from diarkit.core.grid import to_steps
+from diarkit.core.labels import NOBODY, Labels, positions, relabel
 from diarkit.features import Features
-from diarkit.frames import NOBODY, Doubles, Labels, to_steps
-from diarkit.labels import positions, relabel, totals
-from diarkit.models.gmm import Mixture, gains
-from diarkit.models.merging import Limits, agglomerate
-from diarkit.settings import FuseSettings
 
 PART = to_steps(60)
 GMM_FRAMES_PER_SECOND = 50

@@ -6,11 +6,11 @@ when that one speaks alone. Failing that, the second speaker is the nearest othe
 
 import numpy as np
 
+from diarkit.config.settings import OverlapSettings
+from diarkit.core.arrays import runs
+from diarkit.core.labels import NOBODY, Labels, nearest, owners
 from diarkit.features import Features
-from diarkit.frames import NOBODY, Labels, runs
-from diarkit.labels import nearest, owners
 from diarkit.models.pretrained import WINDOW
-from diarkit.settings import OverlapSettings
 
 
 def find_overlap(labels: Labels, features: Features, settings: OverlapSettings) -> Labels:

@@ -5,13 +5,15 @@ Each segment is decoded by Viterbi with two models, its own speaker's and that o
 
 import numpy as np
 
+from diarkit.algorithms.gmm import Mixture, paired_gains
+from diarkit.algorithms.statistics import totals
+from diarkit.algorithms.viterbi import viterbi
+from diarkit.config.settings import RefineSettings
+from diarkit.core.arrays import Floats, blocks, runs
+from diarkit.core.grid import to_steps
+from diarkit.core.labels import NOBODY, Labels
 from diarkit.features import Features
-from diarkit.frames import NOBODY, Floats, Labels, blocks, runs, to_steps
-from diarkit.labels import totals
-from diarkit.models.gmm import Mixture, paired_gains
-from diarkit.models.viterbi import viterbi
-from diarkit.parallel import in_parallel
-from diarkit.settings import RefineSettings
+from diarkit.runtime.parallel import in_parallel
 
 MOST_EVIDENCE = 3  # per frame, so that one odd frame cannot outweigh its neighbours
 

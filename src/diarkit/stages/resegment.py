@@ -9,15 +9,26 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from diarkit.algorithms.gmm import gains
+from diarkit.algorithms.statistics import totals
+from diarkit.algorithms.viterbi import viterbi
+from diarkit.config.settings import ResegmentSettings
+from diarkit.core.arrays import Doubles, Floats, runs, unit
+from diarkit.core.grid import to_steps
+from diarkit.core.labels import (
+    NOBODY,
+    Labels,
+    compact,
+    owners,
+    pieces,
+    relabel,
+    sizes,
+    speakers_in,
+    turns,
+)
 from diarkit.features import Features
-from diarkit.frames import NOBODY, Doubles, Floats, Labels, runs, to_steps
-from diarkit.labels import compact, owners, pieces, relabel, sizes, speakers_in, totals, turns
-from diarkit.models.gmm import gains
 from diarkit.models.pretrained import WINDOW
-from diarkit.models.viterbi import viterbi
-from diarkit.models.voices import unit
-from diarkit.parallel import in_parallel
-from diarkit.settings import ResegmentSettings
+from diarkit.runtime.parallel import in_parallel
 
 FREE_PAUSE = to_steps(1)  # after which nobody is expected
 LANE = to_steps(20)  # a free pause this often lets Viterbi decode the stretches side by side

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from diarkit.config.settings import SpeechSettings
+from diarkit.core.arrays import Floats, runs
+from diarkit.core.grid import to_steps
+from diarkit.core.labels import NOBODY, Labels, bridge
 from diarkit.features import DECIBEL, Features
-from diarkit.frames import NOBODY, Floats, Labels, runs, to_steps
-from diarkit.labels import bridge
-from diarkit.settings import SpeechSettings
 
 FAINT = (16 * DECIBEL, 26 * DECIBEL)  # under the recording's speech
 

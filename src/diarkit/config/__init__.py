@@ -1,0 +1,1 @@
+"""The settings: their shape, the presets and options that fill them, and older files' keys."""

@@ -1,0 +1,1 @@
+"""The nouns that every part shares: turns, intervals, the time grid and labels."""

@@ -1,0 +1,1 @@
+"""What any program needs: threads, progress, and reading and writing files safely."""

@@ -1,0 +1,1 @@
+"""What users do with recordings and turns, beyond diarizing one."""

@@ -1,0 +1,76 @@
+"""The work on one recording, the same in this process, in a worker or on a cluster."""
+
+import warnings
+from collections.abc import Generator
+from dataclasses import dataclass
+from pathlib import Path
+
+from diarkit.audio import Audio
+from diarkit.config.settings import Settings
+from diarkit.core.turns import Diarization
+from diarkit.errors import DiarkitError, DiarkitWarning, warn
+from diarkit.formats import enrolled as people
+from diarkit.runtime.progress import Progress
+from diarkit.tasks.channels import diarize_channels, has_speaker_per_channel
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Workers send results back and write nothing, so a dying one leaves nothing half done."""
+
+    path: Path
+    diarization: Diarization | None = None
+    failure: str = ""
+    warnings: tuple[str, ...] = ()
+
+
+Outcomes = Generator[Outcome, None, None]  # closing it ends the work
+Tasks = dict[Path, Diarization | None]  # recordings, and their speech if it is given
+
+
+@dataclass(frozen=True)
+class Job:
+    settings: Settings
+    per_channel: bool = False
+    track: int | None = None
+    voices: Path | None = None
+    threads: int | None = None
+
+    def check(self) -> None:
+        """Refuse once what would fail for every recording, and download any model just once."""
+        if self.settings.models != Settings.load().models:
+            from diarkit.models.catalogue import Models
+
+            Models.load(self.settings.models)
+        if self.voices:
+            people.read(self.voices)
+
+    def diarize(
+        self, audio: Audio, speech: Path | Diarization | None, progress: Progress | None = None
+    ) -> Diarization:
+        if self.per_channel:
+            return diarize_channels(audio, progress=progress)
+        from diarkit.api import diarize  # slow to import, and of no use to a collection's parent
+
+        if has_speaker_per_channel(audio):
+            warn(
+                f"{audio}: each channel or track seems to be one person; try --speaker-per-channel"
+            )
+        return diarize(
+            audio,
+            settings=self.settings,
+            speech=speech,
+            voices=self.voices,
+            threads=self.threads,
+            progress=progress,
+        )
+
+    def attempt(self, path: Path, speech: Diarization | None) -> Outcome:
+        with warnings.catch_warnings(record=True, action="always", category=DiarkitWarning) as seen:
+            try:
+                diarization = self.diarize(Audio.open(path, self.track), speech)
+            except DiarkitError as error:
+                return Outcome(path, failure=str(error))
+            except Exception as error:  # even a fault of ours must not stop the other files
+                return Outcome(path, failure=repr(error))
+        return Outcome(path, diarization, warnings=tuple(str(each.message) for each in seen))
