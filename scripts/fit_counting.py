@@ -16,11 +16,11 @@ from voice_training.rooms import recordings
 from diarkit import Settings
 from diarkit.algorithms.evidence import distances
 from diarkit.core.grid import to_steps
-from diarkit.core.labels import NOBODY, compact, owners, pieces
+from diarkit.core.labels import NOBODY, compact, owners, subsegments
 from diarkit.features.analysis import analyse
+from diarkit.features.segments import embedded
 from diarkit.models.catalogue import Models
 from diarkit.runtime.parallel import using_threads
-from diarkit.stages.speaker_clustering import embedded
 
 ROOMS = 100
 CLOSEST = 5  # percent of pairs
@@ -43,9 +43,11 @@ def fit(data: Path, voice_model: Path | None) -> float:
         for samples, people in islice(recordings(data, seed=0), ROOMS):
             features = analyse([samples], settings, models)
             labels = compact(np.where(features.speech > 0, people, NOBODY))
-            parts = pieces(labels, to_steps(settings.voices.sample))
-            segments = embedded(parts, labels, features.voice_model, features)
-            found = distances(segments.statistics(owners(parts, labels)), segments.noise)
+            parts = subsegments(labels, to_steps(settings.voices.excerpt))
+            segments = embedded(parts, labels, features.embedder, features)
+            found = distances(
+                segments.statistics(owners(parts, labels)), segments.estimation_variance
+            )
             apart += list(found[np.triu_indices(len(found), 1)])
     return SHARE * np.percentile(apart, CLOSEST)
 

@@ -10,7 +10,16 @@ from diarkit import Settings
 from diarkit.audio import Audio
 from diarkit.core.grid import STEP_SECONDS, to_steps
 from diarkit.core.intervals import covers, speaker_spans
-from diarkit.core.labels import NOBODY, Labels, compact, owners, positions, relabel, segments, sizes
+from diarkit.core.labels import (
+    NOBODY,
+    Labels,
+    compact,
+    owners,
+    positions,
+    relabel,
+    segmented,
+    sizes,
+)
 from diarkit.features.analysis import analyse
 from diarkit.models.catalogue import Models
 from diarkit.runtime.parallel import using_threads
@@ -39,13 +48,13 @@ def _pairs(path: Path, settings: Settings) -> np.ndarray:
     pieces = _pieces(alone)
     if pieces.max() < 1:
         return np.zeros((2, 0))
-    people, voices = owners(pieces, alone), features.voice_model.embed(pieces)
+    people, voices = owners(pieces, alone), features.embedder.embed(pieces)
     first, second = np.triu_indices(len(people), 1)
     return np.stack([people[first] == people[second], (voices @ voices.T)[first, second]])
 
 
 def _pieces(alone: Labels) -> Labels:
-    pieces = segments(alone, positions(segments(alone))[0] % PIECE == 0)
+    pieces = segmented(alone, positions(segmented(alone))[0] % PIECE == 0)
     whole = np.flatnonzero(sizes(pieces) == PIECE)
     chosen = whole[np.arange(len(whole)) * MOST_PIECES % max(len(whole), 1) < MOST_PIECES]
     numbers = np.arange(pieces.max() + 1)

@@ -9,6 +9,7 @@ from typing import Unpack
 from numpy.typing import ArrayLike
 
 from diarkit import pipeline
+from diarkit.algorithms.agglomeration import Limits
 from diarkit.audio import Audio
 from diarkit.config.layers import Options
 from diarkit.config.settings import Settings
@@ -17,13 +18,14 @@ from diarkit.core.timing import Timing, anonymous_names
 from diarkit.core.turns import Diarization
 from diarkit.errors import DiarkitError, warn
 from diarkit.features.analysis import analyse
-from diarkit.formats import enrolled as people_file
+from diarkit.features.speakers import enrolled_embedding
+from diarkit.formats import enrolled
 from diarkit.formats.belonging import check_length, speech_of, turns_of
 from diarkit.models.catalogue import Models
 from diarkit.runtime.files import PathLike
 from diarkit.runtime.parallel import using_threads
 from diarkit.runtime.progress import Progress, Tracker
-from diarkit.stages.identification import name_people
+from diarkit.stages.identification import identify
 
 Observer = Callable[[str, Diarization], object]
 
@@ -54,11 +56,11 @@ def diarize(
     if speech is not None:
         given = {"": union(turn_spans(speech) if isinstance(speech, Diarization) else speech)}
         settings = settings.without("refine")
-    people = {} if voices is None else people_file.read(Path(voices))
+    clips = {} if voices is None else enrolled.read(Path(voices))
     models, tracker = Models.load(settings.models), Tracker(progress, source.expected_seconds)
 
     with using_threads(threads):
-        features = analyse(source.mono(), settings, models, tracker.heard, naming=bool(people))
+        features = analyse(source.mono(), settings, models, tracker.heard, naming=bool(clips))
         if isinstance(speech, Diarization):
             check_length(speech, source, features.duration)
         timing = Timing(len(features), features.duration, given)
@@ -68,8 +70,12 @@ def diarize(
             if observe:
                 observe(last.stage, _numbered(timing.diarization(source.recording, last.layers)))
         result = _numbered(timing.diarization(source.recording, last.layers))
-        if people:
-            result = name_people(result, features, people, settings, models)
+        if clips:
+            known = {
+                name: enrolled_embedding(name, clips[name], settings, models) for name in clips
+            }
+            limits = Limits(settings.speakers.min, settings.speakers.max)
+            result = identify(result, features, settings.names, limits, known)
     tracker.done()
     return _counted(result, last.doubt, settings, source)
 
@@ -90,7 +96,9 @@ def postprocess(
     Overlap and names are kept. `observe` is first called with "input" and the turns as read.
     """
     source, settings = _as_audio(audio, rate), _settings(settings, options).for_given_turns()
-    given = turns_of(turns, source.path or source.recording, any_lone=True, quiet=not source.path)
+    given = turns_of(
+        turns, source.path or Path(source.recording), any_lone=True, quiet=not source.path
+    )
     models, tracker = Models.load(settings.models), Tracker(progress, source.expected_seconds)
 
     with using_threads(threads):
@@ -100,7 +108,9 @@ def postprocess(
         last = pipeline.Result("input", (timing.labels,))
         if observe:
             observe("input", given)
-        results = pipeline.postprocess(timing.labels, features, settings, models, timing.rivals())
+        results = pipeline.postprocess(
+            timing.labels, features, settings, models, timing.cannot_link()
+        )
         for last in results:
             tracker.finished(last.stage)
             if observe:

@@ -19,11 +19,12 @@ from diarkit.models.catalogue import Models
 from diarkit.stages.assimilate import assimilate
 from diarkit.stages.changes import find_changes
 from diarkit.stages.cluster import cluster
+from diarkit.stages.draft import draft
 from diarkit.stages.fuse import fuse
 from diarkit.stages.overlap import find_overlap
 from diarkit.stages.refine import refine
 from diarkit.stages.resegment import resegment
-from diarkit.stages.speaker_clustering import draft, regroup
+from diarkit.stages.speaker_clustering import cluster_speakers
 from diarkit.stages.speech import find_speech
 
 
@@ -53,18 +54,18 @@ def postprocess(
     features: Features,
     settings: Settings,
     models: Models,
-    rivals: Integers | None = None,
+    cannot_link: Integers | None = None,
 ) -> Results:
-    """`rivals` are pairs of labels that are known to be different people."""
+    """`cannot_link` holds pairs of labels that are known to be different people."""
     given, doubt = labels, 0
 
     def voices(labels: Labels) -> Labels:
         nonlocal doubt
         if settings.voices.draft_under:
-            labels = resegment(
-                draft(labels, features, settings.voices), features, settings.resegment
-            )
-        labels, doubt = regroup(labels, features, settings.voices, _limits("voices", settings))
+            labels = draft(labels, features, settings.voices)
+            labels = resegment(labels, features, settings.resegment)
+        limits = _limits("voices", settings)
+        labels, doubt = cluster_speakers(labels, features, settings.voices, limits)
         return labels
 
     stages: dict[str, Callable[[Labels], Labels]] = {
@@ -78,8 +79,8 @@ def postprocess(
         if name in settings.stages and (labels != NOBODY).any():
             labels = compact(labels)
             labels = keep_enough(labels, stage(labels), settings.speakers.min)
-            if rivals is not None and settings.speakers.max is None:
-                labels = keep_apart(given, labels, rivals)
+            if cannot_link is not None and settings.speakers.max is None:
+                labels = keep_apart(given, labels, cannot_link)
             yield Result(name, (labels,), doubt)
     if "overlap" in settings.stages and (labels != NOBODY).any():
         yield Result("overlap", (labels, find_overlap(labels, features, settings.overlap)), doubt)

@@ -27,5 +27,5 @@ def test_chunks_join_without_a_seam(samples):
     with using_threads():
         features = analyse([long], settings, Models.load(settings.models))
     whole = network.forward(network.levelled(spectra.mel_bands(spectra.power_spectra(long))))
-    np.testing.assert_allclose(features.vectors, whole[0], atol=0.01)
+    np.testing.assert_allclose(features.embeddings, whole[0], atol=0.01)
     np.testing.assert_allclose(features.speech, whole[1], atol=0.01)

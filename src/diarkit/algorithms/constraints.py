@@ -32,10 +32,10 @@ def keep_enough(before: Labels, after: Labels, fewest: int) -> Labels:
     return after
 
 
-def keep_apart(given: Labels, after: Labels, rivals: Integers) -> Labels:
-    """Where a pair of given speakers in `rivals` became one, the shorter gets their speech back."""
+def keep_apart(given: Labels, after: Labels, cannot_link: Integers) -> Labels:
+    """Where a cannot-link pair of given speakers became one, the shorter gets their speech back."""
     lengths, successors = sizes(given), owners(given, after)
-    for pair in rivals[(rivals < len(lengths)).all(axis=1)]:
+    for pair in cannot_link[(cannot_link < len(lengths)).all(axis=1)]:
         if NOBODY != successors[pair[0]] == successors[pair[1]]:
             shorter = pair[lengths[pair].argmin()]
             successors[shorter] = after.max() + 1

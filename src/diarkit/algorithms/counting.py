@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from diarkit.algorithms.agglomeration import Limits, agglomerate, merge
-from diarkit.algorithms.evidence import Segments, evidence, evidence_of_sums
-from diarkit.algorithms.statistics import pool
+from diarkit.algorithms.evidence import EmbeddedSegments, evidence, evidence_of_sums
+from diarkit.algorithms.statistics import pool, unpack
 from diarkit.core.arrays import Doubles, Integers, Mask, blocks, unit
 from diarkit.core.labels import compact
 
@@ -35,9 +35,13 @@ class Split(NamedTuple):
         )
 
 
-def merged(segments: Segments, clusters: Integers, threshold: float, limits: Limits) -> Integers:
+def merged(
+    segments: EmbeddedSegments, clusters: Integers, threshold: float, limits: Limits
+) -> Integers:
     """The plain cases go first, by their sums alone, so that hours of segments stay cheap."""
-    plain = partial(evidence_of_sums, noise=segments.noise, threshold=threshold)
+    plain = partial(
+        evidence_of_sums, estimation_variance=segments.estimation_variance, threshold=threshold
+    )
     sums = segments.statistics(clusters)
     clusters = agglomerate(sums, plain, PLAIN, Limits(limits.fewest))[clusters]
 
@@ -47,17 +51,21 @@ def merged(segments: Segments, clusters: Integers, threshold: float, limits: Lim
     return merge(np.eye(clusters.max() + 1), costs, 0, limits.fewest, limits.most)[clusters]
 
 
-def reassigned(segments: Segments, clusters: Integers) -> Integers:
+def reassigned(segments: EmbeddedSegments, clusters: Integers) -> Integers:
     """k-means: each segment goes to the nearest centre."""
     for _ in range(ROUNDS):
-        centres = unit(segments.statistics(clusters)[:, 1:]).T
+        centres = unit(unpack(segments.statistics(clusters)).sums).T
         cosines = (segments.embeddings[rows] @ centres for rows in blocks(len(clusters)))
         clusters = compact(np.concatenate([each.argmax(axis=1) for each in cosines]))
     return clusters
 
 
 def count(
-    segments: Segments, clusters: Integers, merge_under: float, split_over: float, limits: Limits
+    segments: EmbeddedSegments,
+    clusters: Integers,
+    merge_under: float,
+    split_over: float,
+    limits: Limits,
 ) -> tuple[Integers, int]:
     """The clusters, and 1 or -1 if one more or one fewer was a close call.
 
@@ -83,7 +91,7 @@ def count(
     return clusters, min(margins, key=margins.__getitem__)
 
 
-def _splits(segments: Segments, inside: Mask, threshold: float) -> list[Split]:
+def _splits(segments: EmbeddedSegments, inside: Mask, threshold: float) -> list[Split]:
     """Into two people who both talk a lot, and to set apart somebody who says little."""
     members = np.flatnonzero(inside)
     own, found = segments[members], []

@@ -3,8 +3,11 @@
 The *moments* of frames x are the sum of [1, x] [1, x]^T: count, sums and products in one matrix.
 """
 
+from typing import NamedTuple, Self
+
 import numpy as np
 
+from diarkit.algorithms.statistics import pack, unpack
 from diarkit.core.arrays import Doubles, Floats, Integers
 
 VARIANCE_FLOOR = 1e-3  # digital silence and pure tones have none
@@ -12,18 +15,37 @@ PRIOR_FRAMES = 4  # of unit variance, for segments with fewer frames than dimens
 SHORTLIST = 4
 
 
+class Gaussians(NamedTuple):
+    counts: Doubles  # [n]
+    means: Doubles  # [n, d, 1]
+    covariances: Doubles  # [n, d, d]
+
+    @classmethod
+    def fit(cls, moments: Doubles) -> Self:
+        counts, sums, products = moments[:, :1, :1], moments[:, 1:, :1], moments[:, 1:, 1:]
+        means = sums / np.maximum(counts, 1)
+        scatter = products - sums * means.mT
+        scatter += np.eye(sums.shape[1]) * (PRIOR_FRAMES + VARIANCE_FLOOR * counts)
+        return cls(counts.ravel(), means, scatter / (counts + PRIOR_FRAMES))
+
+    def costs(self) -> Doubles:
+        """Minus the log likelihood of each one's own frames, up to a constant."""
+        roots = np.linalg.cholesky(self.covariances).diagonal(axis1=1, axis2=2)
+        return self.counts * np.log(roots).sum(axis=1)
+
+
 def step_moments(frames: Floats, weights: Floats) -> Floats:
     """frames [steps, n, d] and their 0 or 1 weights [steps, n] -> [steps, 1 + d, 1 + d]."""
-    extended = np.concatenate([weights[..., None], frames * weights[..., None]], axis=2)
+    extended = pack(frames, weights)
     return np.ascontiguousarray(extended.mT) @ extended
 
 
-def diagonal_cost(sums: Doubles) -> Doubles:
-    """[..., (count, d sums, d sums of squares)] -> minus the log likelihood, up to a constant."""
-    count = np.maximum(sums[..., :1], 1)
-    means, squares = np.split(sums[..., 1:] / count, 2, axis=-1)
+def diagonal_cost(statistics: Doubles) -> Doubles:
+    """Of frames and then their squares -> minus the log likelihood, up to a constant."""
+    counts, sums = unpack(statistics)
+    means, squares = np.split(sums / np.maximum(counts[..., None], 1), 2, axis=-1)
     variances = np.maximum(squares - means**2, VARIANCE_FLOOR)
-    return sums[..., 0] / 2 * np.log(variances).sum(axis=-1)
+    return counts / 2 * np.log(variances).sum(axis=-1)
 
 
 def bic_ratios(moments: Doubles) -> Doubles:
@@ -32,34 +54,21 @@ def bic_ratios(moments: Doubles) -> Doubles:
     Delta BIC (Chen and Gopalakrishnan 1998) is negative where this is under the penalty weight.
     Only each cluster's nearest few are worked out; the rest are infinite.
     """
-    counts, covariances = moments[:, 0, 0], _covariances(moments)
-    first, second = _shortlist(moments, covariances)
-    alone = _full_cost(counts, covariances)
-    both = moments[first] + moments[second]
-    lost = _full_cost(both[:, 0, 0], _covariances(both)) - alone[first] - alone[second]
-    dimensions = moments.shape[1] - 1
-    penalty = dimensions * (dimensions + 3) / 4 * np.log(both[:, 0, 0] + 2)
+    apart = Gaussians.fit(moments)
+    first, second = _shortlist(apart)
+    merged, alone = Gaussians.fit(moments[first] + moments[second]), apart.costs()
+    lost = merged.costs() - alone[first] - alone[second]
+    dimensions = apart.means.shape[1]
+    penalty = dimensions * (dimensions + 3) / 4 * np.log(merged.counts + 2)
     ratios = np.full((len(moments), len(moments)), np.inf)
     ratios[first, second] = ratios[second, first] = lost / penalty
     return ratios
 
 
-def _covariances(moments: Doubles) -> Doubles:
-    counts, sums = moments[:, :1, :1], moments[:, 1:, :1]
-    scatter = moments[:, 1:, 1:] - sums * (sums.mT / np.maximum(counts, 1))
-    scatter += np.eye(sums.shape[1]) * (PRIOR_FRAMES + VARIANCE_FLOOR * counts)
-    return scatter / (counts + PRIOR_FRAMES)
-
-
-def _full_cost(counts: Doubles, covariances: Doubles) -> Doubles:
-    return counts * np.log(np.linalg.cholesky(covariances).diagonal(axis1=1, axis2=2)).sum(axis=1)
-
-
-def _shortlist(moments: Doubles, covariances: Doubles) -> tuple[Integers, ...]:
+def _shortlist(gaussians: Gaussians) -> tuple[Integers, ...]:
     """Pairs ranked by size-weighted symmetric divergence, which is one matrix product."""
+    frames, means, covariances = gaussians.counts.clip(1), gaussians.means, gaussians.covariances
     count, dimensions = covariances.shape[:2]
-    frames = np.maximum(moments[:, 0, 0], 1)
-    means = moments[:, 1:, :1] / frames[:, None, None]
     precisions = np.linalg.inv(covariances)
     pulls = precisions @ means
     squares = covariances + means * means.mT

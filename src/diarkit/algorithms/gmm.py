@@ -1,6 +1,6 @@
 """Diagonal Gaussian mixtures: fitted by scikit-learn, adapted and scored from statistics.
 
-A speaker's GMM is the recording's GMM with its means moved towards that speaker's frames (MAP
+A speaker's GMM is the recording's UBM with its means moved towards that speaker's frames (MAP
 adaptation, Reynolds et al. 2000). With each frame's components held fixed, the log likelihood is
 linear in the frames' *statistics*, so scoring every cluster against every other is one product.
 """
@@ -11,6 +11,7 @@ from typing import Self
 
 import numpy as np
 
+from diarkit.algorithms.statistics import pack, unpack
 from diarkit.core.arrays import Doubles, Floats
 
 FRAMES_PER_COMPONENT = 40
@@ -18,7 +19,7 @@ RELEVANCE = 8  # the frames that a component needs to move half way
 
 
 @dataclass(frozen=True)
-class Mixture:
+class Gmm:
     weights: Floats  # [components]
     means: Floats  # [components, d]
     variances: Floats  # [components, d]
@@ -50,13 +51,12 @@ class Mixture:
     def statistics(self, frames: Floats, weights: Floats) -> Floats:
         """Frames [steps, n, d] and weights [steps, n] -> [steps, components, (count, d sums)]."""
         shares = self._posteriors(frames)[0].T.reshape(*weights.shape, -1)
-        extended = np.concatenate([weights[..., None], frames * weights[..., None]], axis=2)
-        return np.ascontiguousarray(shares.mT) @ extended
+        return np.ascontiguousarray(shares.mT) @ pack(frames, weights)
 
     def adapted(self, statistics: Doubles) -> Floats:
         """A speaker model for each of statistics [n, components, 1 + d], to use with `gains`."""
-        counts, sums = statistics[..., :1], statistics[..., 1:]
-        shifts = (sums - counts * self.means) / (counts + RELEVANCE)
+        counts, sums = unpack(statistics)
+        shifts = (sums - counts[..., None] * self.means) / (counts[..., None] + RELEVANCE)
         slopes = shifts / self.variances
         offsets = -(slopes * (self.means + shifts / 2)).sum(axis=-1, keepdims=True)
         return np.concatenate([offsets, slopes], axis=-1, dtype=np.float32)

@@ -71,7 +71,7 @@ class Audio:
     @property
     def recording(self) -> str:
         """The id under which its turns are saved."""
-        return recording_id(self.path or "audio")
+        return recording_id(self.path or Path("audio"))
 
     @property
     def rate(self) -> int:

@@ -84,9 +84,9 @@ class FuseSettings(Section, frozen=True):
     shortest: Amount
 
 
-class VoiceSettings(Section, frozen=True):
+class SpeakerClusteringSettings(Section, frozen=True):
     spacing: Window
-    sample: Window
+    excerpt: Window
     draft_under: Amount
     merge_under: Amount
     split_over: Positive
@@ -96,8 +96,8 @@ class ResegmentSettings(Section, frozen=True):
     switch_cost: Amount
     pause_cost: Amount
     gmm_weight: Amount
-    slot_weight: Amount
-    loyalty: Amount
+    local_speaker_weight: Amount
+    label_prior: Amount
 
 
 class OverlapSettings(Section, frozen=True):
@@ -121,7 +121,7 @@ class Settings(Section, frozen=True):
     refine: RefineSettings
     assimilate: AssimilateSettings
     fuse: FuseSettings
-    voices: VoiceSettings
+    voices: SpeakerClusteringSettings
     resegment: ResegmentSettings
     overlap: OverlapSettings
     names: NameSettings

@@ -31,7 +31,7 @@ def compact(labels: Labels) -> Labels:
     return relabel(labels, np.cumsum(sizes(labels) > 0) - 1)
 
 
-def segments(labels: Labels, cuts: Mask | None = None) -> Labels:
+def segmented(labels: Labels, cuts: Mask | None = None) -> Labels:
     """A number of its own for each run of one speaker, and a new one at each step in `cuts`."""
     begins = np.diff(labels, prepend=NOBODY) != 0
     if cuts is not None:
@@ -41,16 +41,18 @@ def segments(labels: Labels, cuts: Mask | None = None) -> Labels:
 
 
 def turns(labels: Labels) -> Labels:
-    """Like `segments`, but a turn goes on through pauses, until somebody else speaks."""
-    return np.where(labels == NOBODY, NOBODY, segments(nearest(labels)))
+    """Like `segmented`, but a turn goes on through pauses, until somebody else speaks."""
+    return np.where(labels == NOBODY, NOBODY, segmented(nearest(labels)))
 
 
-def pieces(parts: Labels, longest: int) -> Labels:
-    """Parts that are numbered in order of time, each cut into equal pieces of at most `longest`."""
-    counts = -(-sizes(parts) // longest)
-    before, lengths = positions(parts)
-    within = before * relabel(parts, counts) // np.maximum(lengths, 1)
-    return np.where(parts == NOBODY, NOBODY, relabel(parts, counts.cumsum() - counts) + within)
+def subsegments(segments: Labels, longest: int) -> Labels:
+    """Each segment cut into equal ones of at most `longest` steps."""
+    counts = -(-sizes(segments) // longest)
+    before, lengths = positions(segments)
+    within = before * relabel(segments, counts) // np.maximum(lengths, 1)
+    return np.where(
+        segments == NOBODY, NOBODY, relabel(segments, counts.cumsum() - counts) + within
+    )
 
 
 def positions(labels: Labels) -> tuple[Integers, Integers]:
@@ -61,14 +63,14 @@ def positions(labels: Labels) -> tuple[Integers, Integers]:
     return before - relabel(labels, lengths.cumsum() - lengths), relabel(labels, lengths)
 
 
-def owners(parts: Labels, labels: Labels) -> Integers:
-    """For each part, the label that most of its steps have; NOBODY if none has one."""
-    both = (parts != NOBODY) & (labels != NOBODY)
+def owners(segments: Labels, labels: Labels) -> Integers:
+    """For each segment, the label that most of its steps have; NOBODY if none has one."""
+    both = (segments != NOBODY) & (labels != NOBODY)
     width = labels.max(initial=0) + 1
-    pairs, counts = np.unique(parts[both] * width + labels[both], return_counts=True)
-    part, label = np.divmod(pairs[np.argsort(counts, kind="stable")], width)
-    found = np.full(parts.max(initial=NOBODY) + 1, NOBODY)
-    found[part] = label  # the commonest comes last
+    pairs, counts = np.unique(segments[both] * width + labels[both], return_counts=True)
+    segment, label = np.divmod(pairs[np.argsort(counts, kind="stable")], width)
+    found = np.full(segments.max(initial=NOBODY) + 1, NOBODY)
+    found[segment] = label  # the commonest comes last
     return found
 
 

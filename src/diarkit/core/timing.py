@@ -39,7 +39,7 @@ class Timing:
         # The stages see neither overlap nor what is too short to have a step of its own.
         self._unseen = (at_cells == SEVERAL) | (at_cells != at_steps[self._steps])
 
-    def rivals(self) -> Integers:
+    def cannot_link(self) -> Integers:
         """[pairs, 2]: the given speakers who talk at once, and so cannot be one person."""
         cells = self._cells[self._unseen]
         talks = np.zeros((len(self._given), len(cells)), np.float32)

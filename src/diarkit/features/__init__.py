@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from diarkit.algorithms.gmm import Mixture
+from diarkit.algorithms.gmm import Gmm
 from diarkit.core.arrays import Floats, Integers, Mask, sliding_max
 from diarkit.core.grid import STEP
 from diarkit.core.turns import Seconds
-from diarkit.models.embedder import VoiceModel
+from diarkit.models.embedder import Embedder
 
 DECIBEL = np.log(10) / 10  # in the units of log energy
 DIGITAL_SILENCE = -40
@@ -32,54 +32,62 @@ class Features:
     """Arrays that the settings do not call for are empty."""
 
     duration: Seconds
-    voice_model: VoiceModel
+    embedder: Embedder
     cepstra: Floats  # [steps, frames, log energy and MFCCs]
     voicing: Floats = field(default_factory=nothing)  # [steps, frames]
     # [steps]: a network's log odds that somebody speaks
     speech: Floats = field(default_factory=nothing)
-    vectors: Floats = field(default_factory=nothing)  # [steps, d]: of the built-in network
+    embeddings: Floats = field(default_factory=nothing)  # [steps, d]: of the built-in network
     overlap: Floats = field(default_factory=nothing)  # [steps]: the chance that two people speak
     # [steps, 3]: how surely each local speaker of the segmentation model's window talks
-    slots: Floats = field(default_factory=nothing)
+    local_speakers: Floats = field(default_factory=nothing)
 
     def __len__(self) -> int:
         return len(self.cepstra)
 
+    @property
+    def log_energy(self) -> Floats:
+        return self.cepstra[..., 0]
+
+    @property
+    def mfccs(self) -> Floats:
+        return self.cepstra[..., 1:]
+
     @cached_property
     def loud(self) -> Mask:
         """[steps, frames]: the frames with enough energy to say anything about a voice."""
-        return loud_frames(self.cepstra[..., 0])
+        return loud_frames(self.log_energy)
 
     @cached_property
     def peaks(self) -> Floats:
         """[steps]: the highest log energy in the second around each step."""
-        return sliding_max(self.cepstra[..., 0].max(axis=1), PEAK_REACH)
+        return sliding_max(self.log_energy.max(axis=1), PEAK_REACH)
 
     @cached_property
     def prominent(self) -> Mask:
         """[steps, frames]: loud frames near a local peak, which background noise alters least."""
-        return self.loud & (self.cepstra[..., 0] > self.peaks[:, None] - PEAK_RANGE)
+        return self.loud & (self.log_energy > self.peaks[:, None] - PEAK_RANGE)
 
     @cached_property
-    def mixture(self) -> Mixture:
-        """A GMM of the whole recording's speech, from which each speaker's is adapted."""
+    def ubm(self) -> Gmm:
+        """The universal background model: a GMM of all the speech, to adapt to each speaker."""
         loudness = self.loud.mean(axis=1)
         if self.speech.size:
             loudness += self.speech > 0
         steps = np.flatnonzero(loudness >= loudness.max() - 0.25)
         frames = self.gmm_frames(steps[:: 1 + len(steps) // FITTING_STEPS])
-        return Mixture.fit(np.concatenate(frames), COMPONENTS, FITTING_ROUNDS)
+        return Gmm.fit(np.concatenate(frames), COMPONENTS, FITTING_ROUNDS)
 
     def gmm_frames(self, steps: slice | Integers) -> Floats:
         """[steps, 4, d]: every other frame's MFCCs, with the change over 40 ms of the lowest."""
         cepstra = self.cepstra[steps]
         deltas = cepstra[:, STEP // 2 :, :DELTAS] - cepstra[:, : STEP // 2, :DELTAS]
-        return np.concatenate([cepstra[:, ::2, 1:], deltas], axis=2)
+        return np.concatenate([self.mfccs[steps, ::2], deltas], axis=2)
 
     def gmm_statistics(self, steps: slice) -> Floats:
-        """Each step's statistics under `mixture`, from its prominent frames."""
+        """Each step's statistics under `ubm`, from its prominent frames."""
         weights = self.prominent[steps, ::2].astype(np.float32)
-        return self.mixture.statistics(self.gmm_frames(steps), weights)
+        return self.ubm.statistics(self.gmm_frames(steps), weights)
 
 
 def loud_frames(energy: Floats) -> Mask:

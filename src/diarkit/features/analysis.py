@@ -16,8 +16,8 @@ from diarkit.core.turns import Seconds
 from diarkit.features import Features, nothing, spectra
 from diarkit.models import network
 from diarkit.models.catalogue import Models
-from diarkit.models.embedder import BuiltInVoices, VoiceModel
-from diarkit.models.pretrained import PretrainedVoices, packed
+from diarkit.models.embedder import BuiltInEmbedder, Embedder
+from diarkit.models.pretrained import PretrainedEmbedder, packed
 from diarkit.runtime.parallel import in_parallel
 
 STEP_SAMPLES = STEP * HOP
@@ -44,7 +44,7 @@ def analyse(
 ) -> Features:
     """Features of 16 kHz mono blocks, of any sizes: the result does not depend on them.
 
-    `naming` asks for voices even where no stage needs them.
+    `naming` asks for embeddings even where no stage needs them.
     """
     measure = partial(_measure, settings, models, naming or settings.needs_network)
     stores: dict[str, bytearray] = defaultdict(bytearray)  # they grow without being copied
@@ -60,10 +60,10 @@ def analyse(
         for name, like in arrays.items()
     }
 
-    voices: VoiceModel = BuiltInVoices(whole.get("vectors", nothing()))
-    if models.voice and count:
-        voices = PretrainedVoices(models.voice, whole.pop("peaks"), whole.pop("depths"))
-    return Features(count / RATE, voices, **whole)
+    embedder: Embedder = BuiltInEmbedder(whole.get("embeddings", nothing()))
+    if models.embedding and count:
+        embedder = PretrainedEmbedder(models.embedding, whole.pop("peaks"), whole.pop("depths"))
+    return Features(count / RATE, embedder, **whole)
 
 
 def chunks(blocks: Iterable[Floats]) -> Iterator[Chunk]:
@@ -90,12 +90,12 @@ def _measure(settings: Settings, models: Models, listen: bool, chunk: Chunk) -> 
     steps: Arrays = {}
     if settings.changes.voiced_only:
         frames["voicing"] = spectra.voicing(power)
-    if listen or models.voice:
+    if listen or models.embedding:
         bands = spectra.mel_bands(
             power if window == spectra.WINDOW else spectra.power_spectra(samples)
         )
-        steps["vectors"], steps["speech"] = network.forward(network.levelled(bands))
-        if models.voice:
+        steps["embeddings"], steps["speech"] = network.forward(network.levelled(bands))
+        if models.embedding:
             steps["peaks"], steps["depths"] = packed(np.log(bands + spectra.SILENCE))
     steps |= {name: array.reshape(-1, STEP, *array.shape[1:]) for name, array in frames.items()}
 

@@ -44,6 +44,7 @@ _BY_SUFFIX = {about.suffix.lower(): name for name, about in FORMATS.items()}
 
 def read(path: PathLike, recording: str | None = None) -> Diarization:
     """The turns in an RTTM, JSON, TextGrid or ELAN file. `recording` picks one out of several."""
+    path = Path(path)
     found = {name or recording_id(path): turns for name, turns in read_all(path).items()}
     if not found:
         return Diarization(recording or recording_id(path))
@@ -52,17 +53,17 @@ def read(path: PathLike, recording: str | None = None) -> Diarization:
     return pick(found, found if recording is None else [as_id(recording)], path)
 
 
-def read_all(path: PathLike, media: str = "") -> dict[str, Diarization]:
+def read_all(path: Path, media: str = "") -> dict[str, Diarization]:
     """Every recording in a file, by the id that the file states, or else by "".
 
     `media` is the name of the audio, for ELAN, whose linked files each have their own clock.
     """
     format = input_format(path) or "rttm"
     reader = import_module(f"{__name__}.{format}")
-    return reader.read(Path(path), media) if format == "elan" else reader.read(Path(path))
+    return reader.read(path, media) if format == "elan" else reader.read(path)
 
 
-def pick(found: Mapping[str, Diarization], ids: Iterable[str], origin: PathLike) -> Diarization:
+def pick(found: Mapping[str, Diarization], ids: Iterable[str], origin: Path) -> Diarization:
     """The recording under the first of `ids` that is there."""
     for name in ids:
         if name in found:
@@ -72,7 +73,8 @@ def pick(found: Mapping[str, Diarization], ids: Iterable[str], origin: PathLike)
 
 def write(diarization: Diarization, path: PathLike, format: str | None = None) -> None:
     """Write a file, whole or not at all, in `format` or else in the format of its suffix."""
-    write_text(Path(path), dumps(diarization, output_format(path, format)))
+    path = Path(path)
+    write_text(path, dumps(diarization, output_format(path, format)))
 
 
 def dumps(diarization: Diarization, format: str = "rttm") -> str:
@@ -85,19 +87,19 @@ def dumps(diarization: Diarization, format: str = "rttm") -> str:
     return import_module(f"{__name__}.{output_format(None, format)}").dumps(tidy)
 
 
-def input_format(path: PathLike) -> str | None:
+def input_format(path: Path) -> str | None:
     """The readable format that a file's suffix names, if any."""
-    name = _BY_SUFFIX.get(Path(path).suffix.lower())
+    name = _BY_SUFFIX.get(path.suffix.lower())
     return name if name and FORMATS[name].readable else None
 
 
-def output_format(path: PathLike | None, format: str | None = None) -> str:
+def output_format(path: Path | None, format: str | None = None) -> str:
     """`format` if given, or else what the suffix names. With neither, RTTM."""
     if format is not None:
         if format.lower() not in FORMATS:
             raise DiarkitError(f"unknown format {format!r}; choose from {', '.join(FORMATS)}")
         return format.lower()
-    suffix = Path(path or "").suffix.lower() or ".rttm"
+    suffix = (path.suffix.lower() if path else "") or ".rttm"
     if suffix not in _BY_SUFFIX:
         known = ", ".join(about.suffix for about in FORMATS.values())
         raise DiarkitError(f"{path}: unknown extension; use one of {known}, or give --format")

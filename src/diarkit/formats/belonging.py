@@ -15,7 +15,7 @@ OVERHANG = 2.0  # seconds by which another system's last turn may outlast the au
 
 def turns_of(
     turns: Diarization | PathLike,
-    audio: PathLike | None,
+    audio: Path | None,
     recording: str | None = None,
     *,
     any_lone: bool = False,
@@ -29,8 +29,8 @@ def turns_of(
         return turns
     if recording is not None or audio is None:
         return formats.read(turns, recording)
-    found = formats.read_all(turns, Path(audio).name)
-    return _own(found, Path(turns), Path(audio), any_lone, quiet)
+    path = Path(turns)
+    return _own(formats.read_all(path, audio.name), path, audio, any_lone, quiet)
 
 
 def speech_of(path: Path, audio: Path | None) -> Diarization:

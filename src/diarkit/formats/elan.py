@@ -31,7 +31,7 @@ def _origin(document: Eaf, media: str) -> Seconds:
     def fit(linked: dict[str, str]) -> tuple[bool, ...]:
         file = Path(unquote(linked.get("MEDIA_URL", "")))
         sound = linked.get("MIME_TYPE", "").startswith("audio")
-        return file.name == Path(media).name, recording_id(file) == recording_id(media), sound
+        return file.name == Path(media).name, recording_id(file) == recording_id(Path(media)), sound
 
     linked: dict[str, str] = max(document.media_descriptors, key=fit, default={})
     return int(linked.get("TIME_ORIGIN", 0)) / 1000

@@ -11,21 +11,21 @@ import msgspec
 from diarkit.runtime.files import replacing
 from diarkit.runtime.reading import check_size, read_text, reading
 
-People = dict[str, list[bytes]]  # 16 kHz mono FLAC; base64 in the file
+Enrolled = dict[str, list[bytes]]  # 16 kHz mono FLAC; base64 in the file
 
 
 class Stored(msgspec.Struct):
     format: Literal["diarkit voices"]
     version: Literal[1]
-    people: People
+    people: Enrolled
 
 
-def read(path: Path) -> People:
+def read(path: Path) -> Enrolled:
     with reading(path, "as a file of voices"):
         return msgspec.json.decode(read_text(path), type=Stored).people
 
 
-def write(people: People, path: Path) -> None:
+def write(people: Enrolled, path: Path) -> None:
     text = msgspec.json.format(msgspec.json.encode(Stored("diarkit voices", 1, people))) + b"\n"
     check_size(path, len(text))  # or it could not be read again
     with replacing(path, private=True) as draft:

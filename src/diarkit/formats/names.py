@@ -8,8 +8,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import quote
 
-from diarkit.runtime.files import PathLike
-
 
 def one_line(name: str) -> str:
     return re.sub("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]", " ", name).strip() or "_"
@@ -31,9 +29,9 @@ def on_any_disk(name: str) -> str:
     return unicodedata.normalize("NFD", name.upper().casefold())
 
 
-def recording_id(path: PathLike) -> str:
+def recording_id(path: Path) -> str:
     """The id of the recording in a file: its stem, as one valid RTTM field."""
-    return as_id(Path(path).stem)
+    return as_id(path.stem)
 
 
 def recording_ids(path: Path) -> list[str]:

@@ -7,11 +7,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Self
 
-from diarkit.algorithms.gmm import Mixture
+from diarkit.algorithms.gmm import Gmm
 from diarkit.config.settings import ModelSettings
 from diarkit.errors import DiarkitError, missing_extra
 from diarkit.models import non_speech
-from diarkit.models.pretrained import SegmentationModel, VoiceNetwork
+from diarkit.models.pretrained import EmbeddingNetwork, SegmentationModel
 
 
 @dataclass(frozen=True)
@@ -74,9 +74,9 @@ DOWNLOADS = {
 
 @dataclass(frozen=True)
 class Models:
-    non_speech: Mixture
+    non_speech: Gmm
     segmentation: SegmentationModel | None
-    voice: VoiceNetwork | None  # None for the built-in one
+    embedding: EmbeddingNetwork | None  # None for the built-in one
 
     @classmethod
     def load(cls, names: ModelSettings) -> Self:
@@ -84,7 +84,7 @@ class Models:
         return cls(
             non_speech.load(Path(names.non_speech) if own else non_speech.BUILT_IN),
             None if names.segmentation == "none" else _open(SegmentationModel, names.segmentation),
-            None if names.voice == "built-in" else _open(VoiceNetwork, names.voice),
+            None if names.voice == "built-in" else _open(EmbeddingNetwork, names.voice),
         )
 
 

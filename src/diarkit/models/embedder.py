@@ -1,4 +1,4 @@
-"""What the `voices` stage asks of a voice model, and the built-in model's answer."""
+"""What speaker clustering asks of a voice model, and the built-in network's answer."""
 
 from dataclasses import dataclass
 from typing import Protocol
@@ -8,14 +8,14 @@ from diarkit.core.arrays import Doubles, Floats, unit
 from diarkit.core.labels import Labels
 
 
-class VoiceModel(Protocol):
-    def embed(self, pieces: Labels) -> Doubles:
-        """[pieces, d]: a unit vector for each piece of speech. Pieces are numbered in order."""
+class Embedder(Protocol):
+    def embed(self, segments: Labels) -> Doubles:
+        """[segments, d]: a speaker embedding of length one for each."""
 
 
 @dataclass(frozen=True)
-class BuiltInVoices:
-    vectors: Floats  # [steps, d]
+class BuiltInEmbedder:
+    embeddings: Floats  # [steps, d]
 
-    def embed(self, pieces: Labels) -> Doubles:
-        return unit(totals(pieces, self.vectors.__getitem__))
+    def embed(self, segments: Labels) -> Doubles:
+        return unit(totals(segments, self.embeddings.__getitem__))

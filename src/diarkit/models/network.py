@@ -1,7 +1,7 @@
-"""The built-in network, in numpy: mel bands in; a voice vector and a speech score per step out.
+"""The built-in network, in numpy: mel bands in; an embedding and a speech score per step out.
 
 `scripts/voice_training/model.py` defines the same layers for training. Everything after its
-pooling is linear, so the embedding of any stretch of speech is the sum of its steps' vectors.
+pooling is linear, so the embedding of any stretch of speech is the sum of its steps'.
 """
 
 from functools import cache
@@ -36,7 +36,7 @@ def levelled(bands: Floats) -> Floats:
 
 
 def forward(inputs: Floats) -> tuple[Floats, Floats]:
-    """[8 * steps, bands] -> voice vectors [steps, 128] and log odds of speech [steps]."""
+    """[8 * steps, bands] -> embeddings [steps, 128] and log odds of speech [steps]."""
     x = _layer("patches", inputs[..., None], stride=(2, 4))
     x = _layer("spectrum", _layer("shapes", x, stride=(2, 2)))
     for index, dilation in enumerate((1, 2, 3)):
@@ -48,8 +48,8 @@ def forward(inputs: Floats) -> tuple[Floats, Floats]:
     trust = expit(_layer("trust", x, relu=False)).reshape(-1, 1, 2) / 2
     traits = _layer("traits", x).reshape(len(trust), 2, -1)
     weights, bias = _parameters("embedding")
-    voices = (trust @ traits)[:, 0] @ weights[0, 0] + trust.sum(axis=2) * bias
-    return voices, speech.ravel()
+    embeddings = (trust @ traits)[:, 0] @ weights[0, 0] + trust.sum(axis=2) * bias
+    return embeddings, speech.ravel()
 
 
 def _layer(

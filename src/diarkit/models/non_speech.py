@@ -6,7 +6,7 @@ from typing import Literal
 import msgspec
 import numpy as np
 
-from diarkit.algorithms.gmm import Mixture
+from diarkit.algorithms.gmm import Gmm
 from diarkit.errors import DiarkitError
 from diarkit.runtime.files import write_text
 from diarkit.runtime.reading import read_text, reading
@@ -23,13 +23,13 @@ class Stored(msgspec.Struct):
     variances: list[list[float]]
 
 
-def save(mixture: Mixture, path: Path) -> None:
-    arrays = (mixture.weights, mixture.means, mixture.variances)
+def save(gmm: Gmm, path: Path) -> None:
+    arrays = (gmm.weights, gmm.means, gmm.variances)
     stored = Stored("diarkit non-speech model", 1, *(array.tolist() for array in arrays))
     write_text(path, msgspec.json.encode(stored).decode() + "\n")
 
 
-def load(path: Path) -> Mixture:
+def load(path: Path) -> Gmm:
     with reading(path, "as a non-speech model"):
         stored = msgspec.json.decode(read_text(path), type=Stored)
         weights, means, variances = (
@@ -40,4 +40,4 @@ def load(path: Path) -> Mixture:
         raise DiarkitError(f"{path}: the non-speech model's arrays have the wrong sizes")
     if min(weights.min(), variances.min()) <= 0:
         raise DiarkitError(f"{path}: the non-speech model's weights and variances must be over 0")
-    return Mixture(weights, means, variances)
+    return Gmm(weights, means, variances)

@@ -56,7 +56,7 @@ class SegmentationModel(OnnxModel):
         super().__init__(path, "segmentation", (1, 1, RATE), 3)
 
     def listen(self, samples: Floats, own: slice) -> dict[str, Floats]:
-        """`Features.speech`, `.overlap` and `.slots`. Only the steps in `own` are filled in."""
+        """`Features.speech`, `.overlap` and `.local_speakers`, filled in for the steps in `own`."""
         hops = (samples - samples.mean()).reshape(-1, STEP * HOP)
         hops *= USUAL_LEVEL / (hops.std() + 1e-9)
         classes = np.zeros((len(hops), len(CLASSES)), np.float32)
@@ -67,7 +67,7 @@ class SegmentationModel(OnnxModel):
         return {
             "speech": np.log((1 - silence) / silence),
             "overlap": classes[:, 4:].sum(axis=1),
-            "slots": (classes @ CLASSES).astype(np.float32),
+            "local_speakers": (classes @ CLASSES).astype(np.float32),
         }
 
     def _classify(self, window: Floats) -> Floats:
@@ -79,19 +79,19 @@ class SegmentationModel(OnnxModel):
         return np.add.reduceat(chances, starts) / (ends - starts)[:, None]
 
 
-class VoiceNetwork(OnnxModel):
+class EmbeddingNetwork(OnnxModel):
     def __init__(self, path: Path) -> None:
         super().__init__(path, "voice", (1, SHORTEST_INPUT * STEP, BANDS), 2)
 
 
 @dataclass(frozen=True)
-class PretrainedVoices:
-    network: VoiceNetwork
+class PretrainedEmbedder:
+    network: EmbeddingNetwork
     peaks: Floats  # these two come from `packed`
     depths: NDArray[np.uint8]
 
-    def embed(self, pieces: Labels) -> Doubles:
-        spoken, lengths = np.flatnonzero(pieces != NOBODY), sizes(pieces)
+    def embed(self, segments: Labels) -> Doubles:
+        spoken, lengths = np.flatnonzero(segments != NOBODY), sizes(segments)
 
         def embed_one(steps: Integers) -> Floats:
             repeated = np.resize(steps, max(len(steps), SHORTEST_INPUT))

@@ -7,7 +7,7 @@ trained without it, and by the GMM of the previous speaker.
 import numpy as np
 
 from diarkit.algorithms.gmm import paired_gains
-from diarkit.algorithms.statistics import pool, totals
+from diarkit.algorithms.statistics import pool, totals, unpack
 from diarkit.config.settings import AssimilateSettings
 from diarkit.core.grid import to_steps
 from diarkit.core.labels import Labels, owners, relabel, sizes, turns
@@ -15,16 +15,16 @@ from diarkit.features import Features
 
 
 def assimilate(labels: Labels, features: Features, settings: AssimilateSettings) -> Labels:
-    parts = turns(labels)
-    speaker, lengths = owners(parts, labels), sizes(parts)
+    segments = turns(labels)
+    speaker, lengths = owners(segments, labels), sizes(segments)
     short, long = lengths <= to_steps(settings.short), lengths >= to_steps(settings.long)
     suspects = 1 + np.flatnonzero(short[1:] & long[:-1])
 
-    statistics = totals(parts, features.gmm_statistics)
+    statistics = totals(segments, features.gmm_statistics)
     clusters, suspect = pool(statistics, speaker), statistics[suspects]
-    own = features.mixture.adapted(clusters[speaker[suspects]] - suspect)
-    previous = features.mixture.adapted(clusters[speaker[suspects - 1]])
+    own = features.ubm.adapted(clusters[speaker[suspects]] - suspect)
+    previous = features.ubm.adapted(clusters[speaker[suspects - 1]])
     advantage = paired_gains(suspect, previous - own)
-    moved = suspects[advantage > settings.margin * suspect[..., 0].sum(axis=1)]
+    moved = suspects[advantage > settings.margin * unpack(suspect).counts.sum(axis=1)]
     speaker[moved] = speaker[moved - 1]
-    return relabel(parts, speaker)
+    return relabel(segments, speaker)

@@ -10,7 +10,7 @@ from diarkit.algorithms.gaussian import diagonal_cost
 from diarkit.config.settings import ChangeSettings
 from diarkit.core.arrays import Doubles, Floats, Integers, Mask, blocks, sliding_max
 from diarkit.core.grid import STEP, to_steps
-from diarkit.core.labels import NOBODY, Labels, bridge, compact, pieces, segments
+from diarkit.core.labels import NOBODY, Labels, bridge, compact, segmented, subsegments
 from diarkit.features import Features
 
 VOICED = 0.35  # autocorrelation
@@ -20,13 +20,13 @@ def find_changes(speech: Labels, features: Features, settings: ChangeSettings) -
     window = to_steps(settings.window)
     stretches = bridge(speech, to_steps(settings.pause))
     if settings.method == "fixed":
-        parts = pieces(segments(stretches), window)
+        segments = subsegments(segmented(stretches), window)
     else:
         cuts = np.zeros(len(speech), bool)
         steps, heights = change_peaks(speech, features, settings)
         cuts[steps[heights > settings.threshold]] = True
-        parts = segments(stretches, cuts)
-    return compact(np.where(speech == NOBODY, NOBODY, parts))
+        segments = segmented(stretches, cuts)
+    return compact(np.where(speech == NOBODY, NOBODY, segments))
 
 
 def change_peaks(
@@ -42,7 +42,7 @@ def change_peaks(
     curve = np.zeros(len(steps) + 1)
     for block in blocks(len(steps) - 2 * window + 1):
         rows = steps[block.start : block.stop + 2 * window - 1]
-        frames = features.cepstra[rows, :, 1 : 1 + settings.cepstra]
+        frames = features.mfccs[rows, :, : settings.cepstra]
         curve[block.start + window : block.stop + window] = _ratios(frames, used[rows], window)
     peaks = np.flatnonzero((curve == sliding_max(curve, window)) & (curve > 0))
     return steps[peaks], curve[peaks]

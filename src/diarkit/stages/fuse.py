@@ -10,8 +10,8 @@ from functools import partial
 import numpy as np
 
 from diarkit.algorithms.agglomeration import Limits, agglomerate
-from diarkit.algorithms.gmm import Mixture, gains
-from diarkit.algorithms.statistics import totals
+from diarkit.algorithms.gmm import Gmm, gains
+from diarkit.algorithms.statistics import totals, unpack
 from diarkit.config.settings import FuseSettings
 from diarkit.core.arrays import Doubles
 from diarkit.core.grid import to_steps
@@ -26,7 +26,7 @@ def fuse(labels: Labels, features: Features, settings: FuseSettings, limits: Lim
     statistics = np.zeros((labels.max() + 1, 2, *features.gmm_statistics(slice(1)).shape[1:]))
     found = totals(_parts(labels), features.gmm_statistics)
     statistics.reshape(-1, *found.shape[1:])[: len(found)] = found
-    costs = partial(_differences, mixture=features.mixture, settings=settings)
+    costs = partial(_differences, ubm=features.ubm, settings=settings)
     return relabel(labels, agglomerate(statistics, costs, 1, limits))
 
 
@@ -38,11 +38,11 @@ def _parts(labels: Labels) -> Labels:
     return np.where(kept, 2 * labels + (before > after), NOBODY)
 
 
-def _differences(statistics: Doubles, mixture: Mixture, settings: FuseSettings) -> Doubles:
+def _differences(statistics: Doubles, ubm: Gmm, settings: FuseSettings) -> Doubles:
     """[n, n]: the larger of the two differences, each as a share of its threshold."""
-    first, second = statistics[:, 0], statistics[:, 1]
-    frames = statistics[..., 0].sum(axis=(1, 2))[:, None] + 1
-    fit = (gains(first, mixture.adapted(second)) + gains(second, mixture.adapted(first))) / frames
+    first, second = statistics.swapaxes(0, 1)
+    frames = unpack(statistics).counts.sum(axis=(1, 2))[:, None] + 1
+    fit = (gains(first, ubm.adapted(second)) + gains(second, ubm.adapted(first))) / frames
     # An own model that does worse than the unadapted one is no yardstick.
     difference = fit.diagonal().clip(0)[:, None] - fit
     typical = np.maximum(difference.sum(axis=1, keepdims=True) / (len(fit) - 1), 1e-3)

@@ -15,10 +15,10 @@ from diarkit.models.pretrained import WINDOW
 
 def find_overlap(labels: Labels, features: Features, settings: OverlapSettings) -> Labels:
     crowded = (features.overlap > settings.threshold) & (labels != NOBODY)
-    slots = features.slots.shape[1] * (np.arange(len(labels)) // WINDOW)[:, None]
-    first, second = (slots + np.argsort(-features.slots, axis=1)[:, :2]).T
-    alone = np.where(crowded | (features.slots.max(axis=1) < 0.5), NOBODY, labels)
-    people = np.r_[owners(first, alone), [NOBODY] * features.slots.shape[1]]
+    offsets = features.local_speakers.shape[1] * (np.arange(len(labels)) // WINDOW)[:, None]
+    first, second = (offsets + np.argsort(-features.local_speakers, axis=1)[:, :2]).T
+    alone = np.where(crowded | (features.local_speakers.max(axis=1) < 0.5), NOBODY, labels)
+    people = np.r_[owners(first, alone), [NOBODY] * features.local_speakers.shape[1]]
 
     result = _nearest_other(labels)
     for local in (first, second):

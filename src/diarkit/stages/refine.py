@@ -5,7 +5,7 @@ Each segment is decoded by Viterbi with two models, its own speaker's and that o
 
 import numpy as np
 
-from diarkit.algorithms.gmm import Mixture, paired_gains
+from diarkit.algorithms.gmm import Gmm, paired_gains
 from diarkit.algorithms.statistics import totals
 from diarkit.algorithms.viterbi import viterbi
 from diarkit.config.settings import RefineSettings
@@ -18,14 +18,12 @@ from diarkit.runtime.parallel import in_parallel
 MOST_EVIDENCE = 3  # per frame, so that one odd frame cannot outweigh its neighbours
 
 
-def refine(
-    labels: Labels, features: Features, settings: RefineSettings, non_speech: Mixture
-) -> Labels:
-    speakers = features.mixture.adapted(totals(labels, features.gmm_statistics))
+def refine(labels: Labels, features: Features, settings: RefineSettings, non_speech: Gmm) -> Labels:
+    speakers = features.ubm.adapted(totals(labels, features.gmm_statistics))
 
     def evidence(steps: slice) -> Floats:
         frames = features.gmm_frames(steps)
-        ratios = features.mixture.log_likelihoods(frames) - non_speech.log_likelihoods(frames)
+        ratios = features.ubm.log_likelihoods(frames) - non_speech.log_likelihoods(frames)
         own = paired_gains(features.gmm_statistics(steps), speakers[labels[steps]])
         per_frame = ratios.mean(axis=1) + own / frames.shape[1] - settings.threshold
         return per_frame.clip(-MOST_EVIDENCE, MOST_EVIDENCE)

@@ -1,6 +1,6 @@
 """Place the boundaries and recover short turns, by Viterbi over all speakers.
 
-Each step is scored by its voice vector, along the directions that best tell this recording's
+Each step is scored by its embedding, along the directions that best tell this recording's
 speakers apart, and by each speaker's GMM. A change of speaker costs less where the signal dips,
 and least across a pause.
 """
@@ -20,10 +20,10 @@ from diarkit.core.labels import (
     Labels,
     compact,
     owners,
-    pieces,
     relabel,
     sizes,
     speakers_in,
+    subsegments,
     turns,
 )
 from diarkit.features import Features
@@ -36,7 +36,7 @@ HALF_TRUSTED = to_steps(1.6)  # a speaker with this little speech fits it too we
 WORD = to_steps(0.64)
 MEASURED = to_steps(3600)  # of a longer recording, some of the turns are enough
 MOST_TRUST = 0.7
-SLOT_DOUBT = 3  # steps
+LOCAL_PRIOR = 3  # steps that score zero, so that a brief local speaker counts for little
 DIP_SHARE = 0.4  # of the cost of a switch
 REACH = to_steps(300)  # only people heard about this near can take a step, which bounds the work
 
@@ -45,19 +45,20 @@ def resegment(labels: Labels, features: Features, settings: ResegmentSettings) -
     speakers, labels = speakers_in(labels), compact(labels)
     shared, directions = _discriminants(labels, features)
     if settings.gmm_weight:
-        models = features.mixture.adapted(totals(labels, features.gmm_statistics))
+        models = features.ubm.adapted(totals(labels, features.gmm_statistics))
 
     def decode(steps: slice) -> Labels:
         result = labels[steps].copy()
         spoken = result != NOBODY
         if spoken.any():
             near = speakers_in(labels[max(0, steps.start - REACH) : steps.stop + REACH])
-            scores = np.inner(features.vectors[steps] - shared, directions[near])
+            scores = np.inner(features.embeddings[steps] - shared, directions[near])
             if settings.gmm_weight:
                 scores += settings.gmm_weight * gains(features.gmm_statistics(steps), models[near])
-            if features.slots.size:
-                scores += settings.slot_weight * _by_slot(scores * spoken[:, None], steps, features)
-            scores += settings.loyalty * (result[:, None] == near)
+            if features.local_speakers.size:
+                local = _by_local_speaker(scores * spoken[:, None], steps, features)
+                scores += settings.local_speaker_weight * local
+            scores += settings.label_prior * (result[:, None] == near)
             costs = _switch_costs(steps.start + np.flatnonzero(spoken), features, settings)
             result[spoken] = near[viterbi(scores[spoken], costs)]
         return result
@@ -66,8 +67,8 @@ def resegment(labels: Labels, features: Features, settings: ResegmentSettings) -
 
 
 def _discriminants(labels: Labels, features: Features) -> tuple[Floats, Floats]:
-    """What to take from each step's vector, and each speaker's direction to score the rest by."""
-    lengths, sums = sizes(labels)[:, None], totals(labels, features.vectors.__getitem__)
+    """What to take from each embedding, and each speaker's direction to score the rest by."""
+    lengths, sums = sizes(labels)[:, None], totals(labels, features.embeddings.__getitem__)
     # Half of what all the voices share is taken away: it is the channel, or else one speaker.
     shared = sums.sum(axis=0) / lengths.sum() / 2
     whitening = _whitening(labels, features)
@@ -81,9 +82,9 @@ def _whitening(labels: Labels, features: Features) -> Doubles:
     """Damps the directions in which a turn varies from word to word, whoever's turn it is."""
     floors = turns(labels)
     floors = compact(np.where(floors % (1 + len(labels) // MEASURED), NOBODY, floors))
-    words = pieces(floors, WORD)
+    words = subsegments(floors, WORD)
     first = np.flatnonzero(np.diff(owners(words, floors)) == 0)
-    means = totals(words, features.vectors.__getitem__) / sizes(words)[:, None]
+    means = totals(words, features.embeddings.__getitem__) / sizes(words)[:, None]
     changes = means[first + 1] - means[first]
     variances, directions = np.linalg.eigh(changes.T @ changes)
     trust = MOST_TRUST * len(changes) ** 2 / (len(changes) ** 2 + len(variances) ** 2)
@@ -100,21 +101,21 @@ def _stretches(labels: Labels) -> Iterator[slice]:
         start = stop
 
 
-def _by_slot(scores: Floats, steps: slice, features: Features) -> Floats:
+def _by_local_speaker(scores: Floats, steps: slice, features: Features) -> Floats:
     """Each step gets the mean score of the segmentation model's local speaker who talks in it."""
     shared = np.empty_like(scores)
-    slots, alone = features.slots[steps], 1 - features.overlap[steps, None]
+    talking, alone = features.local_speakers[steps], 1 - features.overlap[steps, None]
     for start, end, _ in zip(*runs((steps.start + np.arange(len(scores))) // WINDOW), strict=True):
-        weights = (slots[start:end] * alone[start:end]).T
-        means = weights @ scores[start:end] / (weights.sum(axis=1, keepdims=True) + SLOT_DOUBT)
-        shared[start:end] = slots[start:end] @ means
+        weights = (talking[start:end] * alone[start:end]).T
+        means = weights @ scores[start:end] / (weights.sum(axis=1, keepdims=True) + LOCAL_PRIOR)
+        shared[start:end] = talking[start:end] @ means
     return shared
 
 
 def _switch_costs(spoken: Labels, features: Features, settings: ResegmentSettings) -> Floats:
     costs = settings.switch_cost * np.where(features.prominent[spoken].any(axis=1), 1, DIP_SHARE)
-    if features.slots.size:
-        heard = features.slots[spoken].argmax(axis=1)
+    if features.local_speakers.size:
+        heard = features.local_speakers[spoken].argmax(axis=1)
         costs[1:][(np.diff(heard) != 0) & (np.diff(spoken // WINDOW) == 0)] *= DIP_SHARE
     pauses = np.diff(spoken, prepend=spoken[0] - 1) - 1
     resumed = np.flatnonzero(pauses)

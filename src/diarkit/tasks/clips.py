@@ -123,7 +123,7 @@ def _write(
     drafts: dict[Path, Path] = {}
     with ExitStack() as stack:
         try:
-            for path, samples in _pieces(clips, audio, turns):
+            for path, samples in _excerpts(clips, audio, turns):
                 if path not in drafts:
                     drafts[path] = stack.enter_context(replacing(path, overwrite))
                     _create(drafts[path], audio, np.diff(clips[path]).sum())
@@ -147,7 +147,7 @@ def _create(path: Path, audio: Audio, seconds: Seconds) -> None:
     soundfile.write(path, np.zeros((0, audio.channels)), audio.rate, subtype, format=format)
 
 
-def _pieces(
+def _excerpts(
     clips: dict[Path, Spans], audio: Audio, turns: Diarization
 ) -> Iterator[tuple[Path, Floats]]:
     """The samples of every clip, in the order in which they are decoded."""

@@ -15,7 +15,7 @@ from diarkit.core.intervals import Spans, covers, speaker_spans, talk_time, turn
 from diarkit.core.timing import ANONYMOUS
 from diarkit.core.turns import Diarization, Seconds
 from diarkit.errors import DiarkitError, listing, warn
-from diarkit.formats import enrolled as people_file
+from diarkit.formats import enrolled
 from diarkit.formats.belonging import check_length, turns_of
 from diarkit.formats.names import one_field, one_line
 from diarkit.runtime.files import PathLike, check_outputs, locked
@@ -40,7 +40,7 @@ def enroll(
     """
     path, source = Path(voices), Audio.open(audio)
     check_outputs([path], [source.path, turns])
-    _checked(name, _enrolled(path))  # before the work; the file is read again under the lock
+    _checked(name, _stored(path))  # before the work; the file is read again under the lock
     if turns is None:
         if speaker is not None:
             raise DiarkitError("a speaker can be chosen only together with a file of turns")
@@ -55,18 +55,18 @@ def enroll(
     clip = io.BytesIO()
     soundfile.write(clip, samples * (0.9 / np.abs(samples).max()), RATE, format="FLAC")
     with locked(path):
-        people = _enrolled(path)
+        people = _stored(path)
         name = _checked(name, people)
         clips = [*([] if replace else people.get(name, [])), clip.getvalue()]
-        people_file.write(people | {name: list(dict.fromkeys(clips))}, path)
+        enrolled.write(people | {name: list(dict.fromkeys(clips))}, path)
     return len(samples) / RATE
 
 
-def _enrolled(path: Path) -> people_file.People:
-    return people_file.read(path) if path.exists() else {}
+def _stored(path: Path) -> enrolled.Enrolled:
+    return enrolled.read(path) if path.exists() else {}
 
 
-def _checked(name: str, people: people_file.People) -> str:
+def _checked(name: str, people: enrolled.Enrolled) -> str:
     """The name as it is stored. Names that RTTM cannot tell apart are one person."""
     if not name.strip() or ANONYMOUS.fullmatch(one_field(name)) or not name.isprintable():
         raise DiarkitError(f"{name!r} cannot be a name")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from diarkit.algorithms.gmm import Mixture
+from diarkit.algorithms.gmm import Gmm
 from diarkit.audio import Audio
 from diarkit.config.settings import Settings
 from diarkit.core.grid import STEP_SECONDS, to_steps
@@ -27,8 +27,8 @@ COLLAR = 0.15  # around turns, whose edges are never exact
 
 def train(recordings: Iterable[tuple[PathLike, PathLike | None]], output: PathLike) -> None:
     """From pairs of an audio file and its turns, or None where it holds no speech at all."""
-    recordings = list(recordings)
-    check_outputs([Path(output)], [path for pair in recordings for path in pair])
+    recordings, output = list(recordings), Path(output)
+    check_outputs([output], [path for pair in recordings for path in pair])
     settings = Settings.load(preset="bic-broadcast")
     models, frames = Models.load(settings.models), []
     with using_threads():
@@ -37,11 +37,11 @@ def train(recordings: Iterable[tuple[PathLike, PathLike | None]], output: PathLi
             features = analyse(audio.mono(), settings, models)
             speech = as_spans([])
             if turns is not None:
-                diarization = turns_of(turns, path)
+                diarization = turns_of(turns, audio.path)
                 check_length(diarization, audio, features.duration)
                 speech = turn_spans(diarization) + np.array([-COLLAR, COLLAR])
             quiet = np.flatnonzero(~covers(speech, (np.arange(len(features)) + 0.5) * STEP_SECONDS))
             frames += list(features.gmm_frames(quiet[:: 1 + len(quiet) // STEPS_PER_RECORDING]))
         if len(frames) < to_steps(LEAST_SECONDS):
             raise DiarkitError(f"training needs at least {LEAST_SECONDS} s without speech")
-        non_speech.save(Mixture.fit(np.concatenate(frames), COMPONENTS, ROUNDS), Path(output))
+        non_speech.save(Gmm.fit(np.concatenate(frames), COMPONENTS, ROUNDS), output)

@@ -9,7 +9,7 @@ from diarkit.audio import Audio
 from diarkit.config.settings import Settings
 from diarkit.core.turns import Diarization
 from diarkit.errors import DiarkitError, DiarkitWarning, warn
-from diarkit.formats import enrolled as people
+from diarkit.formats import enrolled
 from diarkit.runtime.progress import Progress
 from diarkit.tasks.channels import diarize_channels, has_speaker_per_channel
 
@@ -43,7 +43,7 @@ class Job:
 
             Models.load(self.settings.models)
         if self.voices:
-            people.read(self.voices)
+            enrolled.read(self.voices)
 
     def diarize(
         self, audio: Audio, speech: Path | Diarization | None, progress: Progress | None = None

@@ -62,22 +62,22 @@ def _tell_apart(
     names: Names, taken: dict[str, Entry], key: Callable[[str], str], tails: Iterable[str]
 ) -> Names:
     """Names that clash get as much of their path as differs, then each tail, then a number."""
-    rivals = {key(name): Path(entry.source) for name, entry in taken.items()}
+    holders = {key(name): Path(entry.source) for name, entry in taken.items()}
 
     def clashes() -> Iterable[tuple[list[Path], list[Path]]]:
         groups = defaultdict(list)
         for source, name in names.items():
             groups[key(name)].append(source)
         for name, group in groups.items():
-            if len(group) > 1 or name in rivals:
-                yield group, [rivals[name]] if name in rivals else []
+            if len(group) > 1 or name in holders:
+                yield group, [holders[name]] if name in holders else []
 
     for tail in tails:
         for group, others in clashes():
             homes = distinguishing([source.parent for source in group + others])
             for source, home in zip(group, homes, strict=False):
                 names[source] = (home / getattr(source, tail)).as_posix()
-    used = {*rivals, *map(key, names.values())}
+    used = {*holders, *map(key, names.values())}
     for group, _ in clashes():
         for source in group:
             numbered = (f"{names[source]}.{number}" for number in count(1))

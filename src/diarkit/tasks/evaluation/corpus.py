@@ -35,14 +35,14 @@ class Corpus:
         elif not isinstance(source, str | os.PathLike):
             for item in source:
                 self.add(item)
-        elif Path(source).is_dir():
+        elif (path := Path(source)).is_dir():
             # An empty file in a folder stands for a recording in which nobody talks.
             silent = {"": (Diarization(""), NO_TIME)}
-            for found in read_folder(Path(source), READABLE, lambda path: _read(path) or silent):
+            for found in read_folder(path, READABLE, lambda file: _read(file) or silent):
                 self._keep(*found)
         else:
-            for name, annotation in _read(Path(source)).items():
-                self._keep(name or recording_id(source), annotation, source)
+            for name, annotation in _read(path).items():
+                self._keep(name or recording_id(path), annotation, path)
         return self
 
     def _keep(self, name: str, annotation: Annotation, origin: PathLike) -> None:
@@ -62,10 +62,10 @@ def _read(path: Path) -> dict[str, Annotation]:
 def read_regions(source: Regions) -> dict[str, Spans]:
     if isinstance(source, Mapping):
         return {name: union(spans) for name, spans in source.items()}
-    if not Path(source).is_dir():
-        return uem.read(Path(source))
+    if not (path := Path(source)).is_dir():
+        return uem.read(path)
     regions: dict[str, Spans] = {}
-    for name, spans, _ in read_folder(Path(source), [".uem"], uem.read):
+    for name, spans, _ in read_folder(path, [".uem"], uem.read):
         regions[name] = union([*regions.get(name, ()), *spans])
     return regions
 

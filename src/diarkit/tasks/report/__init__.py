@@ -34,7 +34,7 @@ def report(
     check_outputs([output], [turns, reference, audio and audio.path])
     turns = turns_of(turns, audio.path if audio else None, recording)
     if reference is not None:  # paired as `score` pairs them
-        reference = turns_of(reference, f"{turns.recording}.wav", any_lone=True, quiet=True)
+        reference = turns_of(reference, Path(f"{turns.recording}.wav"), any_lone=True, quiet=True)
         if reference.turns and reference.recording != turns.recording:
             warn(f"the ids differ: comparing {turns.recording} with {reference.recording}")
 

@@ -22,7 +22,7 @@ def test_totals_are_sums_by_label(labels):
 
 def test_pieces_are_short_even_and_of_one_turn(labels):
     turns = ops.turns(labels)
-    pieces = ops.pieces(turns, 7)
+    pieces = ops.subsegments(turns, 7)
     lengths, owners = ops.sizes(pieces), ops.owners(pieces, turns)
     assert np.array_equal(ops.relabel(pieces, owners), turns)
     assert lengths.min() > 0 and lengths.max() <= 7

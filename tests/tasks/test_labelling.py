@@ -9,7 +9,7 @@ import pytest
 import diarkit
 from diarkit import Diarization, DiarkitWarning, Turn
 
-CASES = Path(__file__).with_name("cases")
+CASES = Path(__file__).parents[1] / "cases"
 TURNS = Diarization("talk", [Turn(0, 2, "Ann"), Turn(2, 4, "Bo"), Turn(10, 12, "Ann")])
 SRT = """\
 1

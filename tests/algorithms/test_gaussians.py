@@ -4,7 +4,7 @@ from scipy.stats import multivariate_normal
 from sklearn.mixture import GaussianMixture
 
 from diarkit.algorithms.gaussian import bic_ratios, step_moments
-from diarkit.algorithms.gmm import Mixture, gains
+from diarkit.algorithms.gmm import Gmm, gains
 
 
 def moments(frames):
@@ -42,17 +42,17 @@ def frames():
 
 def test_log_likelihoods_are_scikit_learns(frames):
     theirs = GaussianMixture(2, covariance_type="diag", random_state=0).fit(frames)
-    ours = Mixture(theirs.weights_, theirs.means_, theirs.covariances_)
+    ours = Gmm(theirs.weights_, theirs.means_, theirs.covariances_)
     np.testing.assert_allclose(
         ours.log_likelihoods(frames), theirs.score_samples(frames), atol=1e-3
     )
 
 
 def test_gains_are_the_likelihoods_of_the_adapted_mixture(frames):
-    mixture, speaker = Mixture.fit(frames, 2, 10), frames[:100] + np.float32(0.5)
+    mixture, speaker = Gmm.fit(frames, 2, 10), frames[:100] + np.float32(0.5)
     statistics = mixture.statistics(speaker[None], np.ones((1, 100), np.float32))
     counts, sums = statistics[0, :, :1], statistics[0, :, 1:]
-    moved = Mixture(mixture.weights, (sums + 8 * mixture.means) / (counts + 8), mixture.variances)
+    moved = Gmm(mixture.weights, (sums + 8 * mixture.means) / (counts + 8), mixture.variances)
     expected = (moved.log_likelihoods(speaker) - mixture.log_likelihoods(speaker)).sum()
     assert gains(statistics, mixture.adapted(statistics)).item() == pytest.approx(
         expected, rel=1e-3
