@@ -1,6 +1,6 @@
 """Fit the distances by which `voices` counts people, for any voice model, from training speakers.
 
-    python scripts/fit_counting.py DATA [--voice-model FILE]
+    python scripts/fit_counting.py MANIFEST [--voice-model FILE]
 
 It seats the speakers in simulated rooms, and measures how far apart the voice model puts two people
 who share one. Prints TOML, for a preset or a --config file.
@@ -34,13 +34,13 @@ RATIOS = {
 }
 
 
-def fit(data: Path, voice_model: Path | None) -> float:
+def fit(manifest: Path, voice_model: Path | None) -> float:
     settings = Settings.load(
         voice_model=voice_model, config={"stages": ["voices"], "models": {"segmentation": "none"}}
     )
     models, apart = Models.load(settings.models), []
     with using_threads():
-        for samples, people in islice(recordings(data, seed=0), ROOMS):
+        for samples, people in islice(recordings(manifest, seed=0), ROOMS):
             features = analyse([samples], settings, models)
             labels = compact(np.where(features.speech > 0, people, NOBODY))
             parts = subsegments(labels, to_steps(settings.voices.excerpt))
@@ -54,7 +54,7 @@ def fit(data: Path, voice_model: Path | None) -> float:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
+    parser.add_argument("manifest", type=Path)
     parser.add_argument("--voice-model", type=Path, help="an ONNX file; built in if not given")
     distance = fit(**vars(parser.parse_args()))
     for key, ratio in RATIOS.items():

@@ -1,9 +1,9 @@
 """Train the built-in network for a set time, on a GPU if there is one. It takes two runs:
 
-    python scripts/train_voice_model.py DATA teacher.pt --seconds N
-    python scripts/train_voice_model.py DATA voice.npz --seconds N --teacher teacher.pt
+    python scripts/train_voice_model.py MANIFEST teacher.pt --seconds N
+    python scripts/train_voice_model.py MANIFEST voice.npz --seconds N --teacher teacher.pt
 
-It needs torch, numpy and soundfile. Each run saves as it goes.
+Each run saves as it goes.
 """
 
 import argparse
@@ -47,7 +47,7 @@ def train_student(scenes: Scenes, target: Path, seconds: float, weights: Path) -
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
+    parser.add_argument("manifest", type=Path)
     parser.add_argument("target", type=Path)
     parser.add_argument("--seconds", type=float, required=True)
     parser.add_argument("--teacher", type=Path, help="what the first run wrote")
@@ -56,7 +56,7 @@ if __name__ == "__main__":
     torch.manual_seed(0)
     torch.backends.cudnn.benchmark = torch.backends.cuda.matmul.allow_tf32 = True
     device, size, rooms = ("cuda", 384, 1024) if torch.cuda.is_available() else ("cpu", 24, 64)
-    scenes = Scenes(load_corpus(given.data, device), size, rooms)
+    scenes = Scenes(load_corpus(given.manifest, device), size, rooms)
     if given.teacher:
         train_student(scenes, given.target, given.seconds, given.teacher)
     else:

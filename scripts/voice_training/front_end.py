@@ -5,9 +5,8 @@ import math
 import torch
 from torch import Tensor
 from torch.nn import functional
-from voice_training.corpus import HOP, RATE
 
-BANDS = 80
+from diarkit.core.grid import BANDS, HOP, RATE
 
 
 class FrontEnd:

@@ -8,7 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from voice_training.front_end import BANDS
+
+from diarkit.core.grid import BANDS
 
 EMBEDDING = 128
 

@@ -1,14 +1,13 @@
 """Simulated recordings: a few training speakers in one room, behind one recorder."""
 
-import csv
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby
 from pathlib import Path
 
+import manifests
 import numpy as np
-import soundfile
 from scipy import signal
+from voice_training.clips import clips_of, frames_of
 
 from diarkit.core.grid import HOP, RATE, STEP
 
@@ -16,10 +15,11 @@ PEOPLE = 4
 LEAST_SECONDS, MOST_SECONDS = 12, 20  # of each
 
 
-def recordings(folder: Path, seed: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+def recordings(manifest: Path, seed: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Samples, and who has each step. Everybody with enough speech is in one recording."""
-    rng, voices = np.random.default_rng(seed), _voices(folder)
-    noises = [soundfile.read(path)[0] for path in sorted(folder.glob("noise/*"))]
+    listed, rng = manifests.read(manifest), np.random.default_rng(seed)
+    voices = _voices([each for each in listed if each.rttm])
+    noises = [frames_of(each.audio).ravel() for each in listed if not each.rttm]
     order = rng.permutation(len(voices))
     for group in order[: len(order) // PEOPLE * PEOPLE].reshape(-1, PEOPLE):
         ringing, echo = rng.uniform(0.15, 0.8), rng.uniform(-25, 3)
@@ -42,14 +42,11 @@ def _in_room(
     return heard / heard.std() * 10 ** (rng.normal(0, 2) / 20)
 
 
-def _voices(folder: Path) -> list[np.ndarray]:
-    with (folder / "voices.tsv").open() as table:
-        rows = list(csv.DictReader(table, delimiter="\t"))
+def _voices(listed: list[manifests.Recording]) -> list[np.ndarray]:
     clips = defaultdict(list)
-    for name, spans in groupby(rows, lambda row: row["file"]):
-        samples = soundfile.read(folder / name, dtype="int16")[0]
-        for row in spans:
-            clips[row["speaker"]].append(samples[int(row["start_sample"]) : int(row["end_sample"])])
+    for recording in listed:
+        for clip in clips_of(recording):
+            clips[clip.speaker].append(clip.frames.ravel())
     voices = (np.concatenate(own)[: MOST_SECONDS * RATE] for own in clips.values())
     whole_steps = (own[: len(own) - len(own) % (STEP * HOP)] for own in voices)
     return [own for own in whole_steps if len(own) >= LEAST_SECONDS * RATE]

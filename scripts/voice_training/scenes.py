@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor
-from voice_training.corpus import HOP, RATE, Corpus
-from voice_training.front_end import BANDS, FrontEnd
+from voice_training.corpus import Corpus
+from voice_training.front_end import FrontEnd
 from voice_training.voices import BINS, FRAMES, SAMPLES, Voices, ramps, stretched
+
+from diarkit.core.grid import BANDS, HOP, RATE
 
 BACKGROUND_SPEEDS = (0.6, 0.8, 1.0, 1.0, 1.2, 1.5)
 BABBLE = 12  # scenes whose voices make one babble

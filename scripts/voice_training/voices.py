@@ -10,9 +10,11 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 from torch.nn import functional
-from voice_training.corpus import HOP, Corpus
+from voice_training.corpus import Corpus
 
-FRAMES, STEP = 320, 8
+from diarkit.core.grid import HOP, STEP
+
+FRAMES = 320
 SAMPLES = FRAMES * HOP
 BINS = SAMPLES // 2 + 1
 # How many frames are played in the time of FRAMES. Small prime factors keep the FFT quick.
@@ -55,7 +57,7 @@ class Voices:
         rows = (first + time - start).clamp(0, len(clips.frames) - 1)
         inside = (time >= start) & (time < start + wanted)
         fade = (torch.minimum(time - start + 1, start + wanted - time) / 6).clamp(0, 1)
-        marks = torch.stack([inside, inside & (self.corpus.speech[rows] > 0)], 1).float()
+        marks = torch.stack([inside, inside & self.corpus.speech[rows]], 1).float()
         marks = functional.avg_pool1d(functional.interpolate(marks, FRAMES), STEP)
 
         speed = count / FRAMES
