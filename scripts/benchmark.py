@@ -1,30 +1,24 @@
-"""Print the tables of docs/benchmarks.md.
+"""Print a table of docs/benchmarks.md, for any sets of recordings with references.
 
-    python scripts/benchmark.py WORK_FOLDER [PART...] [--senko PYTHON] [--s4d PYTHON] ...
+    python scripts/benchmark.py PART MANIFEST... [--senko PYTHON] [--s4d PYTHON] ...
 
-Needs the data in ../shared. Recordings are assembled in WORK_FOLDER, which takes 6 GB.
+scripts/manifests.py describes manifests, and makes them.
 """
 
 import argparse
 import warnings
 from pathlib import Path
 
-from measuring import accuracy, embeddings, names, speed
-from measuring.bench import Bench
+from measuring import accuracy, embeddings, names, papers, speed
+from measuring.bench import Bench, read_sets
 
 from diarkit import DiarkitWarning
 
 PARTS = {
     part.__name__: part
     for part in (
-        *(
-            embeddings.embeddings,
-            accuracy.accuracy,
-            accuracy.true_count,
-            accuracy.calls,
-            accuracy.postprocess,
-            names.names,
-        ),
+        *(accuracy.accuracy, accuracy.true_count, accuracy.channels, accuracy.postprocess),
+        *(embeddings.embeddings, names.names, papers.calls, papers.broadcasts),
         *(speed.speed, speed.sizes, speed.commands, speed.scoring, speed.collection),
     )
 }
@@ -32,14 +26,19 @@ PEERS = ("senko", "s4d", "pyannote_metrics")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("work", type=Path)
-    parser.add_argument("parts", nargs="*", help=f"some of {', '.join(PARTS)}; all by default")
+    parser.add_argument("part", choices=PARTS)
+    parser.add_argument("manifests", type=Path, nargs="+")
+    parser.add_argument("--work", type=Path, default=Path("work"), help="for files made on the way")
     parser.add_argument("--voice-model", type=Path, help="a local CAM++ file")
+    parser.add_argument("--speakers", type=Path, help="a manifest of people, for names and sizes")
     for peer in PEERS:
         option = f"--{peer.replace('_', '-')}"
         parser.add_argument(option, type=Path, metavar="PYTHON", help="of its own environment")
     given = parser.parse_args()
+    if given.part == "names" and not given.speakers:
+        parser.error("names needs --speakers")
     peers = {peer: getattr(given, peer) for peer in PEERS if getattr(given, peer)}
     warnings.simplefilter("ignore", DiarkitWarning)
-    for part in given.parts or PARTS:
-        PARTS[part](Bench(given.work, given.voice_model, peers))
+    given.work.mkdir(parents=True, exist_ok=True)
+    sets = read_sets(given.manifests)
+    PARTS[given.part](Bench(given.work, sets, given.voice_model, given.speakers, peers))

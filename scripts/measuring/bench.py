@@ -1,109 +1,131 @@
-"""What every measurement shares: the data, the systems, and Markdown tables."""
+"""What every measurement shares: the sets, the systems, and Markdown tables."""
 
 import os
 import subprocess
-import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import manifests
+import numpy as np
 import soundfile
-import soxr
+from manifests import Recording
 
 import diarkit
-from diarkit.scoring import Scores
+from diarkit import pipeline
+from diarkit.audio import Audio
+from diarkit.core.grid import RATE
+from diarkit.core.timing import Timing
+from diarkit.features import Features
+from diarkit.features.analysis import analyse
+from diarkit.models.catalogue import Models
+from diarkit.scoring import Score
 
 SCRIPTS = Path(__file__).parents[1]
-SHARED = SCRIPTS.parents[1] / "shared"
-ASSEMBLED = ("news", "panel", "call", "monologue", "room")
-SEEDS = (0, 1, 2)  # that are reported; tuning uses 5 and up
-REAL = ("broadcast", "call", "meeting")
 COLLAR = 0.25
 # Without these, senko spends a third of its time giving memory back to the system.
 SENKO_MALLOC = {"MALLOC_MMAP_THRESHOLD_": "2000000000", "MALLOC_TRIM_THRESHOLD_": "4000000000"}
 
-Results = dict[Path, diarkit.Diarization]
+Draw = list[Recording]  # one manifest: a real set, or one seed of an assembled set
+Sets = dict[str, list[Draw]]
+Results = dict[Recording, diarkit.Diarization]
+
+
+def read_sets(paths: Iterable[Path]) -> Sets:
+    """A set is named by its manifest. news.0.jsonl and news.1.jsonl are two draws of `news`."""
+    sets = defaultdict(list)
+    for path in paths:
+        sets[path.name.partition(".")[0]].append(manifests.read(path))
+    return dict(sets)
+
+
+def every(sets: Sets) -> list[Recording]:
+    return list(dict.fromkeys(each for draws in sets.values() for draw in draws for each in draw))
 
 
 @dataclass
 class Bench:
     work: Path
+    sets: Sets
     voice_model: Path | None = None
+    speakers: Path | None = None  # a manifest
     peers: dict[str, Path] = field(default_factory=dict)  # the Python of each one's environment
 
-    def assembled(self, seed: int, pool: Path | None = None) -> Path:
-        folder = self.work / (f"rec{seed}" if pool is None else f"{pool.name}{seed}")
-        if not (folder / "room" / "room5.rttm").exists():
-            tool = [sys.executable, SHARED / "tools" / "make_recordings.py", folder]
-            source = ["--pool", pool or SHARED / "data" / "pool"]
-            subprocess.run([*tool, "--seed", str(seed), *source], check=True)
-        return folder
-
-    def sets(self, *seeds: int) -> dict[str, list[Path]]:
-        """The real sets, and then the assembled ones of these seeds."""
-        real = SHARED / "data" / "real"
-        sets = {kind: sorted((real / kind).glob("*.opus")) for kind in ("field", "story")}
-        sets["real"] = [path for kind in REAL for path in sorted((real / kind).glob("*.flac"))]
-        for kind in ASSEMBLED if seeds else ():
-            sets[kind] = [
-                p for s in seeds for p in sorted((self.assembled(s) / kind).glob("*.wav"))
-            ]
-        return sets
+    @property
+    def recordings(self) -> list[Recording]:
+        return every(self.sets)
 
     def options(self, preset: str) -> dict[str, object]:
         local = {"voice_model": self.voice_model} if preset == "neural" and self.voice_model else {}
         return {"preset": preset, **local}
+
+    def diarize(self, preset: str, **options: object) -> Results:
+        options = self.options(preset) | options
+        return {each: diarkit.diarize(each.audio, **options) for each in self.recordings}
+
+    def row(self, measure: Callable[[Draw], float]) -> list[str]:
+        """A cell for each set: the mean over its draws, and their range."""
+        return [_spread([measure(draw) for draw in draws]) for draws in self.sets.values()]
+
+    def ders(self, results: Results, collar: float = COLLAR) -> list[str]:
+        return self.row(lambda draw: score(results, draw, collar).der)
 
     def peer_command(self, peer: str, *arguments: object) -> tuple[list[object], dict[str, str]]:
         script = SCRIPTS / "peers" / f"run_{peer}.py"
         environment = os.environ | (SENKO_MALLOC if peer == "senko" else {})
         return [self.peers[peer], script, *arguments], environment
 
-    def peer_results(self, peer: str, paths: Iterable[Path]) -> Iterator[tuple[str, Results]]:
-        """Each kind of output that a peer writes. They are kept, since the peers are slow."""
-        folder, paths = self.work / f"{peer}_out", list(paths)
-        missing = [path for path in paths if not (folder / "raw" / f"{path.stem}.rttm").exists()]
-        if missing:
-            command, environment = self.peer_command(peer, folder, *map(self._pcm, missing))
-            subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)
-        for kind in sorted(folder.iterdir()):
-            yield kind.name, {path: diarkit.read(kind / f"{path.stem}.rttm") for path in paths}
+    def peer_results(self) -> Iterator[tuple[str, Results]]:
+        """Each kind of output of each peer. They are kept, since the peers are slow."""
+        for peer in sorted(self.peers.keys() & {"senko", "s4d"}):
+            folder = self.work / f"{peer}_out"
+            missing = [r for r in self.recordings if not (folder / f"raw/{_id(r)}.rttm").exists()]
+            if missing:
+                command, environment = self.peer_command(peer, folder, *map(self._pcm, missing))
+                subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)
+            for kind in sorted(folder.iterdir()):
+                found = {r: diarkit.read(kind / f"{_id(r)}.rttm") for r in self.recordings}
+                yield f"{peer}, {kind.name}", found
 
-    def _pcm(self, path: Path) -> Path:
-        target = self.work / "pcm" / f"{path.stem}.wav"
-        target.parent.mkdir(exist_ok=True)
-        samples, rate = soundfile.read(path, dtype="float32")
-        soundfile.write(target, soxr.resample(samples, rate, 16000).clip(-1, 1), 16000)
+    def _pcm(self, recording: Recording) -> Path:
+        target = self.work / "pcm" / f"{_id(recording)}.wav"
+        target.parent.mkdir(parents=True, exist_ok=True)
+        samples = np.concatenate(list(Audio.open(recording.audio).mono()))
+        soundfile.write(target, samples.clip(-1, 1), RATE)
         return target
 
 
-def every(sets: Mapping[str, list[Path]]) -> list[Path]:
-    return list(dict.fromkeys(path for paths in sets.values() for path in paths))
+def features_of(recording: Recording, settings: diarkit.Settings) -> Features:
+    return analyse(Audio.open(recording.audio).mono(), settings, Models.load(settings.models))
 
 
-def reference(path: Path) -> diarkit.Diarization:
-    return diarkit.read(path.with_suffix(".rttm"))
+def through_pipeline(features: Features, settings: diarkit.Settings) -> diarkit.Diarization:
+    *_, last = pipeline.run(features, settings, Models.load(settings.models), None)
+    return Timing(len(features), features.duration, {}).diarization("", last.layers)
 
 
-def scores(results: Results, paths: Iterable[Path], collar: float = COLLAR) -> Scores:
-    each = {
-        path: diarkit.score(reference(path), results[path], collar=collar, uem=_uem(path))
-        for path in paths
-    }
-    return Scores({str(path): score.total for path, score in each.items()})
-
-
-def _uem(path: Path) -> Path | None:
-    return path.with_suffix(".uem") if path.with_suffix(".uem").exists() else None
-
-
-def ders(results: Results, sets: Mapping[str, list[Path]], collar: float = COLLAR) -> list[float]:
-    return [scores(results, paths, collar).total.der for paths in sets.values()]
+def score(results: Results, draw: Draw, collar: float = COLLAR) -> Score:
+    total = Score()
+    for recording in draw:
+        reference = recording.reference
+        found = diarkit.Diarization(reference.recording, results[recording].turns)
+        total += diarkit.score(reference, found, collar=collar, uem=recording.uem).total
+    return total
 
 
 def table(title: str, columns: Iterable[str], rows: Mapping[str, Iterable[object]]) -> None:
     columns = list(columns)
     print(f"\n| {title} | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
     for name, values in rows.items():
-        cells = (f"{value:.1f}" if isinstance(value, float) else str(value) for value in values)
-        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+        print(f"| {name} | {' | '.join(map(str, values))} |", flush=True)
+
+
+def _spread(values: list[float]) -> str:
+    mean = f"{np.mean(values):.1f}"
+    return f"{mean} ({min(values):.1f} to {max(values):.1f})" if len(values) > 1 else mean
+
+
+def _id(recording: Recording) -> str:
+    """Draws of one set repeat their file names."""
+    return "-".join(recording.audio.resolve().with_suffix("").parts[-3:]).replace(" ", "_")

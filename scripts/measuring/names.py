@@ -1,65 +1,49 @@
-"""How well enrolled people are named, from speech that the test recordings cannot contain."""
+"""How well enrolled speakers are named. A name in the references must be one person throughout."""
 
-import shutil
-from collections import defaultdict
-from pathlib import Path
+from functools import partial
 
+import manifests
 import numpy as np
-import soundfile
-from measuring.bench import SHARED, Bench, Results, reference, table
+from measuring.bench import Bench, Draw, Results, table
 
 import diarkit
 from diarkit.core.intervals import speaker_spans, time_within
 from diarkit.core.timing import ANONYMOUS
 
-ENROLLED_SECONDS = 30
-LEAST_SECONDS = 90  # people with less are never enrolled
-
-
-def held_out(bench: Bench) -> tuple[Path, list[Path]]:
-    """A copy of the pool without the last 30 s of each person with enough, and those clips."""
-    source, pool = SHARED / "data" / "pool", bench.work / "held_out"
-    if not pool.exists():
-        for folder in ("music", "noise", "rir", "voices"):
-            shutil.copytree(source / folder, pool / folder, copy_function=shutil.copyfile)
-        (pool / "voices").chmod(0o755)
-        (pool / "clips").mkdir()
-        files = defaultdict(list)
-        for path in sorted((pool / "voices").iterdir()):
-            files[path.stem.rsplit("-", 1)[0]].append(path)
-        for person, paths in files.items():
-            if soundfile.info(last := paths[-1]).duration >= LEAST_SECONDS:
-                samples, rate = soundfile.read(last)
-                rest, clip = np.split(samples, [-ENROLLED_SECONDS * rate])
-                soundfile.write(last.with_suffix(".flac"), rest, rate)
-                soundfile.write(pool / "clips" / f"{person}.flac", clip, rate)
-                last.unlink()
-    return pool, sorted((pool / "clips").iterdir())
-
 
 def names(bench: Bench) -> None:
-    pool, clips = held_out(bench)
-    voices = bench.work / "voices.json"
-    for clip in clips[::2]:
-        diarkit.enroll(clip.stem, clip, voices, replace=True)
-    folder = bench.assembled(0, pool)
-    paths = [path for kind in ("news", "panel", "call") for path in (folder / kind).glob("*.wav")]
-    rows = {}
+    """Everybody in `--speakers` is enrolled, from speech that the sets must not contain."""
+    voices, enrolled, rows = bench.work / "voices.json", set(), {}
+    voices.unlink(missing_ok=True)
+    for recording in manifests.read(bench.speakers):
+        for name in recording.reference.speakers:
+            diarkit.enroll(name, recording.audio, voices, turns=recording.reference, speaker=name)
+            enrolled.add(name)
     for preset in ("default", "neural"):
-        options = bench.options(preset)
-        found = {path: diarkit.diarize(path, voices=voices, **options) for path in paths}
-        rows[f"`{preset}`"] = rates(found, {clip.stem for clip in clips[::2]})
-    table("Names", ["wrong, % of named speech", "named, % of enrolled people's speech"], rows)
+        found = bench.diarize(preset, voices=voices)
+        rows[f"`{preset}`, wrong, of named speech"] = bench.row(partial(wrong, found))
+        rows[f"`{preset}`, named, of enrolled speech"] = bench.row(partial(named, found, enrolled))
+    table("Names, %", bench.sets, rows)
 
 
-def rates(results: Results, enrolled: set[str]) -> list[float]:
-    """Only time in which somebody truly speaks counts, with no collar."""
-    named = right = wanted = 0.0
-    for path, found in results.items():
-        truth = speaker_spans(reference(path))
-        wanted += sum(np.diff(spans).sum() for name, spans in truth.items() if name in enrolled)
-        for name, spans in speaker_spans(found).items():
+def wrong(results: Results, draw: Draw) -> float:
+    claimed, right = _named_seconds(results, draw)
+    return 100 * (1 - right / max(claimed, 1e-9))
+
+
+def named(results: Results, enrolled: set[str], draw: Draw) -> float:
+    talks = (speaker_spans(recording.reference) for recording in draw)
+    wanted = sum(np.diff(talk[name]).sum() for talk in talks for name in talk.keys() & enrolled)
+    return 100 * _named_seconds(results, draw)[1] / wanted
+
+
+def _named_seconds(results: Results, draw: Draw) -> tuple[float, float]:
+    """In all, and rightly. Only time in which somebody truly speaks counts, with no collar."""
+    claimed = right = 0.0
+    for recording in draw:
+        truth = speaker_spans(recording.reference)
+        for name, spans in speaker_spans(results[recording]).items():
             if not ANONYMOUS.fullmatch(name):
-                named += time_within(np.concatenate(list(truth.values())), spans).sum()
+                claimed += time_within(np.concatenate(list(truth.values())), spans).sum()
                 right += time_within(truth.get(name, []), spans).sum()
-    return [100 * (1 - right / max(named, 1e-9)), 100 * right / wanted]
+    return claimed, right
