@@ -33,10 +33,9 @@ def refusal(cli):
 
 @pytest.fixture(scope="session")
 def shared_data():
-    folder = ROOT.parent / "shared" / "data"
-    if not folder.is_dir():
-        pytest.skip("needs the measurement data in ../shared/data")
-    return folder
+    if not (folder := os.environ.get("DIARKIT_TEST_DATA")):
+        pytest.skip("needs the project's measurement data: set DIARKIT_TEST_DATA to its folder")
+    return Path(folder)
 
 
 @pytest.fixture(scope="session")

@@ -25,9 +25,7 @@ from diarkit.core.grid import RATE
 
 DIARKIT = Path(sys.executable).with_name("diarkit")
 HOUR = 3600
-OPENING = (
-    16  # seconds left out: they may be music, and the shortest input needs speech
-)
+OPENING = 16  # seconds left out: they may be music, and the shortest input needs speech
 
 
 class Cost(NamedTuple):

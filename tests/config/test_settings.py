@@ -49,6 +49,14 @@ def test_a_preset_saved_by_the_first_release_opens_with_todays_distances(preset)
         assert old.speech == new.speech
 
 
+def test_keys_that_were_renamed_keep_their_values():
+    old = {"resegment": {"slot_weight": 0.25, "loyalty": 0.5}, "voices": {"sample": 2.4}}
+    settings = Settings.load(config=old | {"postprocess": {"resegment": {"loyalty": 0.75}}})
+    assert (settings.resegment.local_speaker_weight, settings.voices.excerpt) == (0.25, 2.4)
+    assert settings.resegment.label_prior == 0.5
+    assert settings.for_given_turns().resegment.label_prior == 0.75
+
+
 def test_an_old_distance_keeps_its_ratio_to_the_presets(example):
     today, raised = Settings.load().voices, Settings.load(config={"voices": {"merge": 0.6}}).voices
     assert raised.merge_under == pytest.approx(2 * today.merge_under)
