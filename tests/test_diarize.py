@@ -149,7 +149,7 @@ def test_progress_rises_to_one_and_each_stage_can_be_observed(example):
         example, progress=lambda _, done: fractions.append(done), observe=stages.__setitem__
     )
     assert fractions == sorted(fractions) and fractions[-1] == 1
-    assert " ".join(stages) == "speech changes cluster refine assimilate fuse voices resegment"
+    assert " ".join(stages) == "speech changes cluster refine voices resegment"
     assert stages["resegment"] == found
 
 

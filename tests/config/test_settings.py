@@ -63,6 +63,12 @@ def test_an_old_distance_keeps_its_ratio_to_the_presets(example):
     assert len(diarkit.diarize(example, config={"voices": {"merge": 3}}).speakers) == 1
 
 
+@pytest.mark.parametrize("preset", ["neural", "bic-broadcast", "bic-call"])
+def test_other_presets_postprocess_with_their_own_stages(preset):
+    settings = Settings.load(preset=preset)
+    assert settings.for_given_turns().stages == settings.stages
+
+
 def test_no_postprocess_skips_only_the_gmm_stages():
     assert Settings.load(no_postprocess=True).stages == {"voices", "resegment"}
 

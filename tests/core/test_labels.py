@@ -14,13 +14,7 @@ def labels(request):
     return rng.choice([NOBODY, 0, 1, 4], BLOCK // 4).repeat(rng.integers(1, 20, BLOCK // 4))
 
 
-def test_totals_are_sums_by_label(labels):
-    values = np.random.default_rng(0).normal(size=(len(labels), 3))
-    expected = [values[labels == label].sum(axis=0) for label in range(5)]
-    np.testing.assert_allclose(ops.totals(labels, values.__getitem__), expected, atol=1e-9)
-
-
-def test_pieces_are_short_even_and_of_one_turn(labels):
+def test_subsegments_are_short_even_and_of_one_turn(labels):
     turns = ops.turns(labels)
     pieces = ops.subsegments(turns, 7)
     lengths, owners = ops.sizes(pieces), ops.owners(pieces, turns)

@@ -31,7 +31,7 @@ def test_mel_bands_are_kaldis(samples, offset):
 def test_the_voice_model_gets_kaldis_features_less_their_mean_at_any_gain(samples, gain):
     clip = samples[16000:48000]
     bands = spectra.mel_bands(spectra.power_spectra(clip * np.float32(gain)))
-    (ours,) = model_input(*packed(bands))
+    (ours,) = model_input(*packed(np.log(bands + spectra.SILENCE)))
     theirs = kaldi_fbank(clip)
     assert np.abs(ours - (theirs - theirs.mean(axis=0))).mean() < 0.05
 

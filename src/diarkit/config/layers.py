@@ -44,7 +44,9 @@ def layers(options: Options) -> Iterator[tuple[str, Tables]]:
         raise DiarkitError(f"unknown preset {preset!r}; choose from {', '.join(PRESETS)}")
     if models and preset != "neural":
         raise DiarkitError(f"model files are for the neural preset, not for {preset}")
-    presets = overlay(*(_read(PRESET_FOLDER / f"{name}.toml") for name in ("default", preset)))
+    default, own = (_read(PRESET_FOLDER / f"{name}.toml") for name in ("default", preset))
+    # Which stages `postprocess` runs is each preset's own choice, and never inherited.
+    presets = overlay(default, overlay({"postprocess": {"stages": own["stages"]}}, own))
     yield preset, presets
 
     if isinstance(config := options.get("config"), dict):

@@ -1,6 +1,6 @@
 """The shape of the settings. The presets give their values; docs/settings.md explains them."""
 
-from typing import Annotated, Any, Literal, Self, Unpack, get_args
+from typing import Annotated, Any, Literal, Self, Unpack
 
 import msgspec
 from msgspec import Meta
@@ -10,8 +10,7 @@ from diarkit.config.layers import Options, layers, overlay
 from diarkit.errors import DiarkitError
 
 Stage = Literal["refine", "assimilate", "fuse", "voices", "resegment", "overlap"]
-STAGES: tuple[Stage, ...] = get_args(Stage)
-GMM_STAGES = STAGES[:3]
+GMM_STAGES = ("refine", "assimilate", "fuse")
 
 Number = Annotated[float, Meta(ge=-1e6, le=1e6)]
 Amount = Annotated[float, Meta(ge=0, le=1e6)]
