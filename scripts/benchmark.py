@@ -9,7 +9,7 @@ import argparse
 import warnings
 from pathlib import Path
 
-from measuring import accuracy, embeddings, names, papers, speed
+from measuring import accuracy, confidence, embeddings, names, papers, speed
 from measuring.bench import Bench, read_sets
 
 from diarkit import DiarkitWarning
@@ -18,6 +18,7 @@ PARTS = {
     part.__name__: part
     for part in (
         *(accuracy.accuracy, accuracy.true_count, accuracy.channels, accuracy.postprocess),
+        *(accuracy.known, confidence.confidence),
         *(embeddings.embeddings, names.names, papers.calls, papers.broadcasts),
         *(speed.speed, speed.sizes, speed.commands, speed.scoring, speed.collection),
     )

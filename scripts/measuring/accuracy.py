@@ -1,16 +1,19 @@
 """DER by set and by stage, speaker counts, and what `postprocess` does."""
 
 from collections import defaultdict
+from dataclasses import replace
 from functools import partial
 
 from manifests import Recording
-from measuring.bench import Bench, Results, score, table
+from measuring.bench import Bench, Draw, Results, regions_of, score, score_within, table
 
 import diarkit
 from diarkit import Diarization, Turn
-from diarkit.core.intervals import talk_time
+from diarkit.core.intervals import difference, talk_time, turn_spans
+from diarkit.scoring import Score
 
 A_PERSON = 8  # seconds of talk
+KNOWN_SECONDS = 15
 
 
 def by_stage(bench: Bench, preset: str) -> dict[str, Results]:
@@ -113,3 +116,32 @@ def _in_three(diarization: Diarization) -> Diarization:
         so_far[turn.speaker] += turn.duration
         turns.append(Turn(turn.start, turn.end, f"{turn.speaker}-{third}"))
     return Diarization(diarization.recording, turns)
+
+
+def known(bench: Bench) -> None:
+    """Each person's first seconds are given, and left out of the scoring on both sides."""
+    given = {each: first_seconds(each.reference) for each in bench.recordings}
+    rows = {}
+    for preset in ("default", "neural"):
+        diarize = partial(diarkit.diarize, **bench.options(preset))
+        taught = {each: diarize(each.audio, known=turns) for each, turns in given.items()}
+        for name, results in {"without": bench.diarize(preset), "with": taught}.items():
+            rows[f"`{preset}`, {name}"] = bench.row(partial(confusion_beside, given, results))
+    table("Confusion %, and `--known`", bench.sets, rows)
+
+
+def first_seconds(reference: Diarization) -> Diarization:
+    left, turns = defaultdict(lambda: KNOWN_SECONDS), []
+    for turn in reference.turns:
+        if left[turn.speaker] > 0:
+            turns.append(replace(turn, end=min(turn.end, turn.start + left[turn.speaker])))
+            left[turn.speaker] -= turn.duration
+    return Diarization(reference.recording, turns)
+
+
+def confusion_beside(given: Results, results: Results, draw: Draw) -> float:
+    total = Score()
+    for each in draw:
+        rest = difference(regions_of(each), turn_spans(given[each]))
+        total += score_within(each, results[each], rest)
+    return total.as_dict()["confusion"]

@@ -16,9 +16,12 @@ import diarkit
 from diarkit import pipeline
 from diarkit.audio import Audio
 from diarkit.core.grid import RATE
+from diarkit.core.intervals import Spans, as_spans
 from diarkit.core.timing import Timing
+from diarkit.core.turns import MAX_SECONDS
 from diarkit.features import Features
 from diarkit.features.analysis import analyse
+from diarkit.formats import uem
 from diarkit.models.catalogue import Models
 from diarkit.scoring import Score
 
@@ -106,12 +109,26 @@ def through_pipeline(features: Features, settings: diarkit.Settings) -> diarkit.
 
 
 def score(results: Results, draw: Draw, collar: float = COLLAR) -> Score:
-    total = Score()
-    for recording in draw:
-        reference = recording.reference
-        found = diarkit.Diarization(reference.recording, results[recording].turns)
-        total += diarkit.score(reference, found, collar=collar, uem=recording.uem).total
-    return total
+    return sum(
+        (score_within(each, results[each], regions_of(each), collar) for each in draw), Score()
+    )
+
+
+def regions_of(recording: Recording) -> Spans:
+    if recording.uem is None:
+        return as_spans([0, MAX_SECONDS])
+    return uem.read(recording.uem)[recording.reference.recording]
+
+
+def score_within(
+    recording: Recording,
+    found: diarkit.Diarization,
+    regions: Spans,
+    collar: float = COLLAR,
+) -> Score:
+    reference = recording.reference
+    found = diarkit.Diarization(reference.recording, found.turns)
+    return diarkit.score(reference, found, collar=collar, uem={reference.recording: regions}).total
 
 
 def table(title: str, columns: Iterable[str], rows: Mapping[str, Iterable[object]]) -> None:

@@ -13,10 +13,11 @@ from diarkit.algorithms.agglomeration import Limits
 from diarkit.audio import Audio
 from diarkit.config.layers import Options
 from diarkit.config.settings import Settings
-from diarkit.core.intervals import speaker_spans, turn_spans, union
+from diarkit.core.intervals import difference, speaker_spans, turn_spans
+from diarkit.core.known import seeds_in, with_known
 from diarkit.core.timing import Timing, anonymous_names
 from diarkit.core.turns import Diarization
-from diarkit.errors import DiarkitError, warn
+from diarkit.errors import DiarkitError, listing, warn
 from diarkit.features.analysis import analyse
 from diarkit.features.speakers import enrolled_embedding
 from diarkit.formats import enrolled
@@ -25,6 +26,7 @@ from diarkit.models.catalogue import Models
 from diarkit.runtime.files import PathLike
 from diarkit.runtime.parallel import using_threads
 from diarkit.runtime.progress import Progress, Tracker
+from diarkit.stages.confidence import with_confidence
 from diarkit.stages.identification import identify
 
 Observer = Callable[[str, Diarization], object]
@@ -36,6 +38,7 @@ def diarize(
     *,
     settings: Settings | None = None,
     speech: PathLike | Diarization | ArrayLike | None = None,
+    known: PathLike | Diarization | None = None,
     voices: PathLike | None = None,
     threads: int | None = None,
     progress: Progress | None = None,
@@ -46,36 +49,49 @@ def diarize(
 
     Give either `settings` or the options of `Settings.load`, such as `preset` and `num_speakers`.
     `speech` replaces speech detection: turns, UEM, a folder of them or (start, end) pairs.
+    `known` holds turns that come out as given, and from which their speakers are learnt.
     `voices` is a file of enrolled people, who are then named. `progress` is called with the current
     step and the fraction of the whole job done, and `observe` with each stage and its result.
     """
     source, settings = _as_audio(audio, rate), _settings(settings, options)
     if isinstance(speech, str | os.PathLike):
         speech = speech_of(Path(speech), source.path)
-    given = {}
+    known = Diarization("") if known is None else _known_turns(known, source, settings)
+    given = speaker_spans(known)
     if speech is not None:
-        given = {"": union(turn_spans(speech) if isinstance(speech, Diarization) else speech)}
+        spans = turn_spans(speech) if isinstance(speech, Diarization) else speech
+        given[""] = difference(spans, turn_spans(known))
         settings = settings.without("refine")
+    if known.turns:
+        settings = settings.with_stage("voices")
     clips = {} if voices is None else enrolled.read(Path(voices))
     models, tracker = Models.load(settings.models), Tracker(progress, source.expected_seconds)
 
     with using_threads(threads):
         features = analyse(source.mono(), settings, models, tracker.heard, naming=bool(clips))
-        if isinstance(speech, Diarization):
-            check_length(speech, source, features.duration)
+        for turns in (speech, known):
+            if isinstance(turns, Diarization):
+                check_length(turns, source, features.duration)
         timing = Timing(len(features), features.duration, given)
-        found = timing.labels if given else None
-        for last in pipeline.run(features, settings, models, found):
+
+        def as_turns(result: pipeline.Result) -> Diarization:
+            found = timing.diarization(source.recording, result.layers)
+            return with_known(_numbered(found, known.speakers), known)
+
+        spoken = None if speech is None else timing.labels.clip(max=0)
+        seeds, unheard = seeds_in(timing.labels, known)
+        for last in pipeline.run(features, settings.with_fewer(unheard), models, spoken, seeds):
             tracker.finished(last.stage)
             if observe:
-                observe(last.stage, _numbered(timing.diarization(source.recording, last.layers)))
-        result = _numbered(timing.diarization(source.recording, last.layers))
+                observe(last.stage, as_turns(last))
+        result = as_turns(last)
         if clips:
-            known = {
+            heard = {
                 name: enrolled_embedding(name, clips[name], settings, models) for name in clips
             }
             limits = Limits(settings.speakers.min, settings.speakers.max)
-            result = identify(result, features, settings.names, limits, known)
+            result = identify(result, features, settings.names, limits, heard, known.speakers)
+        result = with_confidence(result, features, settings.confidence)
     tracker.done()
     return _counted(result, last.doubt, settings, source)
 
@@ -115,8 +131,10 @@ def postprocess(
             tracker.finished(last.stage)
             if observe:
                 observe(last.stage, timing.diarization(given.recording, last.layers))
+        result = timing.diarization(given.recording, last.layers)
+        result = with_confidence(result, features, settings.confidence)
     tracker.done()
-    return _counted(timing.diarization(given.recording, last.layers), last.doubt, settings, source)
+    return _counted(result, last.doubt, settings, source)
 
 
 def _as_audio(audio: PathLike | ArrayLike | Audio, rate: int | None) -> Audio:
@@ -133,8 +151,21 @@ def _settings(settings: Settings | None, options: Options) -> Settings:
     return settings or Settings.load(**options)
 
 
-def _numbered(diarization: Diarization) -> Diarization:
-    return diarization.renamed(dict(zip(diarization.speakers, anonymous_names(), strict=False)))
+def _known_turns(known: PathLike | Diarization, audio: Audio, settings: Settings) -> Diarization:
+    turns = turns_of(known, audio.path)
+    if len(turns.speakers) > (most := settings.speakers.max or len(turns.speakers)):
+        raise DiarkitError(
+            f"the known turns are of {len(turns.speakers)} people ({listing(turns.speakers)}),"
+            f" but the most speakers allowed is {most}"
+        )
+    return turns
+
+
+def _numbered(diarization: Diarization, named: list[str]) -> Diarization:
+    """Everybody who is not `named` gets a number, by first appearance."""
+    unused = (name for name in anonymous_names() if name not in named)
+    others = (speaker for speaker in diarization.speakers if speaker not in named)
+    return diarization.renamed(dict(zip(others, unused, strict=False)))
 
 
 def _counted(result: Diarization, doubt: int, settings: Settings, audio: Audio) -> Diarization:

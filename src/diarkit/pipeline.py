@@ -37,7 +37,14 @@ class Result(NamedTuple):
 Results = Iterator[Result]
 
 
-def run(features: Features, settings: Settings, models: Models, speech: Labels | None) -> Results:
+def run(
+    features: Features,
+    settings: Settings,
+    models: Models,
+    speech: Labels | None,
+    known: Labels | None = None,
+) -> Results:
+    """`speech` replaces the first stage. The speakers in `known` keep their steps."""
     labels = find_speech(features, settings.speech) if speech is None else speech
     yield Result("speech", (labels,))
     if (labels == NOBODY).all():
@@ -46,7 +53,7 @@ def run(features: Features, settings: Settings, models: Models, speech: Labels |
     yield Result("changes", (labels,))
     labels = cluster(labels, features, settings.cluster, _limits("cluster", settings))
     yield Result("cluster", (labels,))
-    yield from postprocess(labels, features, settings, models)
+    yield from postprocess(labels, features, settings, models, known=known)
 
 
 def postprocess(
@@ -55,6 +62,7 @@ def postprocess(
     settings: Settings,
     models: Models,
     cannot_link: Integers | None = None,
+    known: Labels | None = None,
 ) -> Results:
     """`cannot_link` holds pairs of labels that are known to be different people."""
     given, doubt = labels, 0
@@ -65,15 +73,15 @@ def postprocess(
             labels = draft(labels, features, settings.voices)
             labels = resegment(labels, features, settings.resegment)
         limits = _limits("voices", settings)
-        labels, doubt = cluster_speakers(labels, features, settings.voices, limits)
-        return labels
+        labels, doubt = cluster_speakers(labels, features, settings.voices, limits, known)
+        return labels if known is None else resegment(labels, features, settings.resegment, known)
 
     stages: dict[str, Callable[[Labels], Labels]] = {
         "refine": lambda x: refine(x, features, settings.refine, models.non_speech),
         "assimilate": lambda x: assimilate(x, features, settings.assimilate),
         "fuse": lambda x: fuse(x, features, settings.fuse, _limits("fuse", settings)),
         "voices": voices,
-        "resegment": lambda x: resegment(x, features, settings.resegment),
+        "resegment": lambda x: resegment(x, features, settings.resegment, known),
     }
     for name, stage in stages.items():
         if name in settings.stages and (labels != NOBODY).any():

@@ -124,7 +124,7 @@ def regions(path, recording):
 @pytest.mark.parametrize("stem", ["a b\tc", "v1.2 [final] (2)", "Zoe\u0308", "caf\udce9", "#1 ;;x"])
 def test_any_file_name_gives_an_id_that_is_found_again(saved, tmp_path, stem):
     name = recording_id(Path(f"{stem}.wav"))
-    assert name == recording_id(unicodedata.normalize("NFC", f"{stem}.WAV"))
+    assert name == recording_id(Path(unicodedata.normalize("NFC", f"{stem}.WAV")))
     diarkit.write(Diarization(name, TURNS.turns), tmp_path / "a.rttm")
     text = (tmp_path / "a.rttm").read_text("utf-8")
     assert [len(line.split()) for line in text.splitlines()] == [10, 10]

@@ -73,16 +73,16 @@ def count(
     """
     split_over = max(split_over, merge_under)  # or what is split would be merged again
     clusters = merged(segments, clusters, merge_under, Limits())
-    splits = {c: _splits(segments, clusters == c, split_over) for c in range(clusters.max() + 1)}
-    while choices := [split for each in splits.values() for split in each]:
+    options = {c: splits(segments, clusters == c, split_over) for c in range(clusters.max() + 1)}
+    while choices := [split for each in options.values() for split in each]:
         best = max(choices, key=lambda split: split.evidence)
         if best.evidence <= 0:
-            if len(splits) >= limits.fewest:
+            if len(options) >= limits.fewest:
                 break
             best = max(choices, key=lambda split: split.rank(limits.fewest))
-        changed = clusters[best.leaving[0]], len(splits)
-        clusters[best.leaving] = len(splits)
-        splits |= {c: _splits(segments, clusters == c, split_over) for c in changed}
+        changed = clusters[best.leaving[0]], len(options)
+        clusters[best.leaving] = len(options)
+        options |= {c: splits(segments, clusters == c, split_over) for c in changed}
     clusters = merged(segments, clusters, merge_under, limits)
 
     pairs = evidence(segments, clusters, merge_under)[np.triu_indices(clusters.max() + 1, 1)]
@@ -91,7 +91,7 @@ def count(
     return clusters, min(margins, key=margins.__getitem__)
 
 
-def _splits(segments: EmbeddedSegments, inside: Mask, threshold: float) -> list[Split]:
+def splits(segments: EmbeddedSegments, inside: Mask, threshold: float) -> list[Split]:
     """Into two people who both talk a lot, and to set apart somebody who says little."""
     members = np.flatnonzero(inside)
     own, found = segments[members], []

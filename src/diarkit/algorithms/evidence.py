@@ -78,13 +78,19 @@ def evidence_of_sums(
 def evidence(segments: EmbeddedSegments, clusters: Integers, threshold: float) -> Doubles:
     """[n, n]: over zero for two people, who are at the very least `threshold` apart."""
     statistics = segments.statistics(clusters)
-    seconds, handovers = unpack(statistics).counts, np.zeros((len(statistics), len(statistics)))
-    np.add.at(handovers, (clusters[:-1], clusters[1:]), np.diff(segments.places) == 1)
+    seconds = unpack(statistics).counts
     expected = np.minimum.outer(seconds, seconds).clip(max=PLENTY) / USUAL_TURN
-    taken = (1 + handovers + handovers.T) / (1 + expected)
+    taken = (1 + handovers(segments, clusters)) / (1 + expected)
     separation = _separations(segments, clusters, statistics)
     by_voice = evidence_of_sums(statistics, segments.estimation_variance, threshold, separation)
     return by_voice + TURN_TAKING * np.log(taken.clip(max=1))
+
+
+def handovers(segments: EmbeddedSegments, clusters: Integers) -> Doubles:
+    """[n, n]: how often either of two clusters follows the other."""
+    counts = np.zeros((clusters.max() + 1,) * 2)
+    np.add.at(counts, (clusters[:-1], clusters[1:]), np.diff(segments.places) == 1)
+    return counts + counts.T
 
 
 def _separations(segments: EmbeddedSegments, clusters: Integers, statistics: Doubles) -> Doubles:

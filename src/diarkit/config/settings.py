@@ -109,6 +109,12 @@ class NameSettings(Section, frozen=True):
     turn_threshold: Share
 
 
+class ConfidenceSettings(Section, frozen=True):
+    bias: Number
+    distinctness: Number
+    typicality: Number
+
+
 class Settings(Section, frozen=True):
     stages: frozenset[Stage]
     speakers: SpeakerSettings
@@ -124,6 +130,7 @@ class Settings(Section, frozen=True):
     resegment: ResegmentSettings
     overlap: OverlapSettings
     names: NameSettings
+    confidence: ConfidenceSettings
     postprocess: dict[str, Any]
 
     @classmethod
@@ -146,6 +153,14 @@ class Settings(Section, frozen=True):
         given = self.for_given_turns().stages - set(stages)
         postprocess = self.postprocess | {"stages": sorted(given)}
         return replace(self, stages=self.stages - set(stages), postprocess=postprocess)
+
+    def with_stage(self, stage: Stage) -> Self:
+        return replace(self, stages=self.stages | {stage})
+
+    def with_fewer(self, speakers: int) -> Self:
+        """With both limits on the count lowered, but not under one."""
+        limits = (limit and max(limit - speakers, 1) for limit in astuple(self.speakers))
+        return replace(self, speakers=SpeakerSettings(*limits))
 
     def for_given_turns(self) -> Self:
         """With the `postprocess` table laid over the rest."""

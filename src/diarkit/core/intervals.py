@@ -32,6 +32,13 @@ def covers(spans: ArrayLike, times: ArrayLike) -> NDArray[np.bool_]:
     return np.searchsorted(union(spans).ravel(), np.asarray(times), "right") % 2 == 1
 
 
+def difference(spans: ArrayLike, holes: ArrayLike) -> Spans:
+    """The time in `spans` that is not in `holes`."""
+    edges = np.union1d(as_spans(spans), as_spans(holes))
+    starts, ends = edges[:-1], edges[1:]
+    return union(np.c_[starts, ends][covers(spans, starts) & ~covers(holes, starts)])
+
+
 def time_within(spans: ArrayLike, windows: ArrayLike) -> NDArray[np.float64]:
     """How many seconds of each window the spans cover."""
     spans, windows = union(spans), as_spans(windows)

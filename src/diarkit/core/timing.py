@@ -83,7 +83,7 @@ class Timing:
         return np.pad(found, (0, len(self._given) - len(found)), constant_values=NOBODY)
 
     def _names(self, successors: Integers, size: int) -> list[str]:
-        talk = [np.diff(spans).sum() for spans in self._given.values()]
+        talk = [np.diff(spans).sum() if name else 0 for name, spans in self._given.items()]
         longest_last = sorted(zip(talk, self._given, successors.tolist(), strict=True))
         inherited = {successor: name for _, name, successor in longest_last}
         unused = (name for name in anonymous_names() if name not in self._given)

@@ -10,11 +10,12 @@ MAX_SECONDS = 10_000_000
 
 @dataclass(frozen=True, order=True, slots=True)
 class Turn:
-    """One speaker talking from `start` to `end`."""
+    """One speaker talking from `start` to `end`, and the chance that it is that speaker."""
 
     start: Seconds
     end: Seconds
     speaker: str
+    confidence: float | None = field(default=None, compare=False)
 
     @property
     def duration(self) -> Seconds:
@@ -46,5 +47,7 @@ class Diarization:
 
     def renamed(self, names: Mapping[str, str]) -> "Diarization":
         """With other names for some or all of the speakers."""
-        turns = (Turn(t.start, t.end, names.get(t.speaker, t.speaker)) for t in self.turns)
+        turns = (
+            Turn(t.start, t.end, names.get(t.speaker, t.speaker), t.confidence) for t in self.turns
+        )
         return Diarization(self.recording, turns, self.runner_up)

@@ -1,5 +1,6 @@
 """Put enrolled speakers' names on the turns. A wrong name is worse than none."""
 
+from collections.abc import Container
 from dataclasses import replace
 
 import numpy as np
@@ -24,15 +25,17 @@ def identify(
     settings: NameSettings,
     limits: Limits,
     enrolled: dict[str, Doubles],
+    named_already: Container[str] = (),
 ) -> Diarization:
     """A speaker is named when one enrolled embedding is close, and no other nearly as close."""
     labels = Timing(len(features), features.duration, speaker_spans(diarization)).labels
     if (labels == NOBODY).all():
         return diarization
-    known = np.array(list(enrolled.values()))
-    cosines = speaker_embeddings(labels, features) @ known.T
+    models = np.array(list(enrolled.values()))
+    cosines = speaker_embeddings(labels, features) @ models.T
     *_, runner_up, best = np.sort(np.pad(cosines, ((0, 0), (1, 0)))).T
     sure = (best >= settings.threshold) & (best - runner_up >= settings.margin)
+    sure &= [speaker not in named_already for speaker in diarization.speakers]
 
     names: dict[str, str] = {}
     spare = len(diarization.speakers) - limits.fewest
@@ -47,7 +50,7 @@ def identify(
 
     # A stranger with a similar voice may have been merged in, so each long turn is checked too.
     floors = turns(labels)
-    claimed = known[cosines.argmax(axis=1)[owners(floors, labels)]]
+    claimed = models[cosines.argmax(axis=1)[owners(floors, labels)]]
     alike = (speaker_embeddings(floors, features) * claimed).sum(axis=1)
     strange = (alike < settings.turn_threshold) & (sizes(floors) >= LONG_TURN)
     strange_steps = np.r_[strange[nearest(floors)], False]

@@ -12,6 +12,7 @@ import numpy as np
 from diarkit.algorithms.gmm import gains
 from diarkit.algorithms.statistics import totals
 from diarkit.algorithms.viterbi import viterbi
+from diarkit.algorithms.whitening import whitening
 from diarkit.config.settings import ResegmentSettings
 from diarkit.core.arrays import Doubles, Floats, runs, unit
 from diarkit.core.grid import to_steps
@@ -35,13 +36,15 @@ LANE = to_steps(20)  # a free pause this often lets Viterbi decode the stretches
 HALF_TRUSTED = to_steps(1.6)  # a speaker with this little speech fits it too well
 WORD = to_steps(0.64)
 MEASURED = to_steps(3600)  # of a longer recording, some of the turns are enough
-MOST_TRUST = 0.7
 LOCAL_PRIOR = 3  # steps that score zero, so that a brief local speaker counts for little
 DIP_SHARE = 0.4  # of the cost of a switch
 REACH = to_steps(300)  # only people heard about this near can take a step, which bounds the work
 
 
-def resegment(labels: Labels, features: Features, settings: ResegmentSettings) -> Labels:
+def resegment(
+    labels: Labels, features: Features, settings: ResegmentSettings, known: Labels | None = None
+) -> Labels:
+    """Steps that have a speaker in `known` keep their labels."""
     speakers, labels = speakers_in(labels), compact(labels)
     shared, directions = _discriminants(labels, features)
     if settings.gmm_weight:
@@ -59,6 +62,8 @@ def resegment(labels: Labels, features: Features, settings: ResegmentSettings) -
                 local = _by_local_speaker(scores * spoken[:, None], steps, features)
                 scores += settings.local_speaker_weight * local
             scores += settings.label_prior * (result[:, None] == near)
+            if known is not None:
+                scores[(known[steps, None] != NOBODY) & (result[:, None] != near)] = -np.inf
             costs = _switch_costs(steps.start + np.flatnonzero(spoken), features, settings)
             result[spoken] = near[viterbi(scores[spoken], costs)]
         return result
@@ -71,11 +76,11 @@ def _discriminants(labels: Labels, features: Features) -> tuple[Floats, Floats]:
     lengths, sums = sizes(labels)[:, None], totals(labels, features.embeddings.__getitem__)
     # Half of what all the voices share is taken away: it is the channel, or else one speaker.
     shared = sums.sum(axis=0) / lengths.sum() / 2
-    whitening = _whitening(labels, features)
-    centres = (sums / lengths - shared) @ whitening
+    damping = _whitening(labels, features)
+    centres = (sums / lengths - shared) @ damping
     scale = (np.linalg.norm(centres, axis=1) @ lengths).item() / lengths.sum() + 1e-12
     directions = unit(centres) * np.sqrt(lengths / (lengths + HALF_TRUSTED)) / scale
-    return shared.astype(np.float32), (directions @ whitening.T).astype(np.float32)
+    return shared.astype(np.float32), (directions @ damping.T).astype(np.float32)
 
 
 def _whitening(labels: Labels, features: Features) -> Doubles:
@@ -85,10 +90,7 @@ def _whitening(labels: Labels, features: Features) -> Doubles:
     words = subsegments(floors, WORD)
     first = np.flatnonzero(np.diff(owners(words, floors)) == 0)
     means = totals(words, features.embeddings.__getitem__) / sizes(words)[:, None]
-    changes = means[first + 1] - means[first]
-    variances, directions = np.linalg.eigh(changes.T @ changes)
-    trust = MOST_TRUST * len(changes) ** 2 / (len(changes) ** 2 + len(variances) ** 2)
-    return directions / np.sqrt(1 - trust + trust * variances / (variances.mean() + 1e-12))
+    return whitening(means[first + 1] - means[first])
 
 
 def _stretches(labels: Labels) -> Iterator[slice]:

@@ -8,12 +8,14 @@ import numpy as np
 from diarkit.algorithms.agglomeration import Limits
 from diarkit.algorithms.constraints import make_enough
 from diarkit.algorithms.counting import count
+from diarkit.algorithms.seeding import seeded
 from diarkit.config.settings import SpeakerClusteringSettings
 from diarkit.core.grid import to_steps
 from diarkit.core.labels import (
     NOBODY,
     Labels,
     compact,
+    nearest,
     owners,
     positions,
     relabel,
@@ -26,15 +28,29 @@ from diarkit.features.segments import embedded
 
 
 def cluster_speakers(
-    labels: Labels, features: Features, settings: SpeakerClusteringSettings, limits: Limits
+    labels: Labels,
+    features: Features,
+    settings: SpeakerClusteringSettings,
+    limits: Limits,
+    known: Labels | None = None,
 ) -> tuple[Labels, int]:
-    """The new labels, and 1 or -1 if one speaker more or fewer was a close call."""
-    segments = subsegments(turns(labels), to_steps(settings.spacing))
+    """The new labels, and 1 or -1 if one speaker more or fewer was a close call.
+
+    The speakers in `known` keep their steps and their numbers.
+    """
+    floors = labels
+    if known is not None:
+        floors = np.where(known == NOBODY, labels, labels.max() + 1 + known)
+        labels = np.where(floors == NOBODY, NOBODY, nearest(labels))
+    segments = subsegments(turns(floors), to_steps(settings.spacing))
     segments = turns(make_enough(segments, limits.fewest))
     excerpts = _excerpts(segments, features, to_steps(settings.excerpt))
     heard = embedded(excerpts, labels, features.embedder, features)
     clusters = compact(owners(segments, labels))
     clusters, doubt = count(heard, clusters, settings.merge_under, settings.split_over, limits)
+    if known is not None:
+        clusters = seeded(heard, clusters, owners(segments, known), settings.merge_under, limits)
+        doubt = 0  # which was about the count without them
     return relabel(segments, clusters), doubt
 
 
