@@ -72,12 +72,11 @@ def source(tmp_path):
 
 @pytest.mark.parametrize("format", READERS)
 def test_another_reader_finds_the_same_turns(cli, source, format):
-    path = source.with_name("talk" + FORMATS[format].suffix.upper())
+    path = source.with_name("talk" + FORMATS[format].upper())
     assert cli("convert", source, "-o", path).exit_code == 0
     assert READERS[format](path) == ROWS
     assert cli("convert", source, "--format", format).stdout_bytes == path.read_bytes()
-    if FORMATS[format].readable:
-        assert diarkit.read(path) == TURNS
+    assert diarkit.read(path) == TURNS
 
 
 @pytest.mark.parametrize("format", READERS)

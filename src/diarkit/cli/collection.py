@@ -35,6 +35,7 @@ USUAL_JOBS = 4  # more would take more memory than a user expects without asking
 class Collection:
     folder: Path
     format: str
+    confidence: bool
     speech: Path | None
     jobs: int | None
     scheduler: str | None
@@ -78,12 +79,12 @@ class Collection:
             raise SystemExit(1)
 
     def _looks_like_a_file(self) -> bool:
-        suffixes = [about.suffix.lower() for about in formats.FORMATS.values()]
+        suffixes = [suffix.lower() for suffix in formats.SUFFIXES]
         return self.folder.suffix.lower() in suffixes and not self.folder.is_dir()
 
     def _entries(self, found: Found, other_inputs: list[object]) -> dict[Path, Entry]:
         """The recordings to do, once it is sure that their outputs can be written."""
-        suffix = formats.FORMATS[self.format].suffix
+        suffix = formats.FORMATS[self.format]
         entries = {
             path: entry
             for path, entry in plan(found.recordings, self.folder, suffix, self.overwrite).items()
@@ -121,8 +122,9 @@ class Collection:
         return run_locally(replace(job, threads=threads), tasks, processes)
 
     def _save(self, result: Diarization, entry: Entry) -> None:
-        text = formats.dumps(replace(result, recording=entry.recording), self.format)
-        write_text(self.folder / entry.output, text, self.overwrite)
+        path, result = self.folder / entry.output, replace(result, recording=entry.recording)
+        text = formats.dumps(result, self.format, self.confidence, Path(entry.source), path.parent)
+        write_text(path, text, self.overwrite)
         ledger.add(self.folder, entry)
 
 

@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -16,9 +17,21 @@ from diarkit.formats import transcripts
     type=click.Choice(transcripts.OUTPUTS, case_sensitive=False),
     help="The output's format.  [default: by its extension, or txt]",
 )
+@click.option(
+    "--max-line-length",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Subtitles: at most two lines of this many characters.",
+)
+@click.option(
+    "--max-duration",
+    type=click.FloatRange(0.1),
+    metavar="SECONDS",
+    help="Subtitles: split longer cues.",
+)
 @recording_option
 def label(
-    turns: Path, transcript: Path, output: Path | None, format: str | None, recording: str | None
+    turns: Path, transcript: Path, output: Path | None, format: str | None, **options: Any
 ) -> None:
     """Put speakers on a transcript.
 
@@ -30,6 +43,7 @@ def label(
     """
     from diarkit.tasks import labelling
 
-    labelled = labelling.label(turns, transcript, output, format=format, recording=recording)
+    format = format if output else format or "txt"
+    labelled = labelling.label(turns, transcript, output, format=format, **options)
     if output is None:
         emit_text(transcripts.dumps(labelled, format or "txt"))

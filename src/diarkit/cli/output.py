@@ -21,6 +21,9 @@ format_option = click.option(
     type=click.Choice(list(formats.FORMATS), case_sensitive=False),
     help="The output's format.  [default: by its extension, or rttm]",
 )
+confidence_option = click.option(
+    "--confidence", is_flag=True, help="Fill in RTTM's confidence field, as JSON and CSV always do."
+)
 recording_option = click.option(
     "--recording", metavar="ID", help="Take the turns that have this id."
 )
@@ -34,8 +37,16 @@ def prepare(output: Path | None, format: str | None, inputs: Iterable[object] = 
     return format
 
 
-def emit(diarization: Diarization, output: Path | None, format: str | None = None) -> None:
-    emit_text(formats.dumps(diarization, formats.output_format(output, format)), output)
+def emit(
+    diarization: Diarization,
+    output: Path | None,
+    format: str,
+    media: Path | None,
+    confidence: bool = False,
+) -> None:
+    emit_text(
+        formats.dumps(diarization, format, confidence, media, output and output.parent), output
+    )
 
 
 def emit_text(text: str, output: Path | None = None) -> None:

@@ -5,7 +5,14 @@ from typing import Any
 import click
 
 from diarkit.cli.options import FILE, files_in, settings_options, track_option
-from diarkit.cli.output import emit, format_option, output_option, prepare, recording_option
+from diarkit.cli.output import (
+    confidence_option,
+    emit,
+    format_option,
+    output_option,
+    prepare,
+    recording_option,
+)
 from diarkit.core.turns import Diarization
 
 
@@ -14,6 +21,7 @@ from diarkit.core.turns import Diarization
 @click.argument("audio", type=FILE)
 @output_option
 @format_option
+@confidence_option
 @click.option(
     "--stages",
     metavar="LIST",
@@ -28,6 +36,7 @@ def postprocess(
     audio: Path,
     output: Path | None,
     format: str | None,
+    confidence: bool,
     recording: str | None,
     quiet: bool,
     track: int | None,
@@ -35,7 +44,7 @@ def postprocess(
 ) -> None:
     """Mend any system's turns, keeping their overlap and names.
 
-    TURNS is an RTTM, JSON, TextGrid or ELAN file of AUDIO. It is never changed.
+    TURNS is a file of the turns of AUDIO, in any format. It is never changed.
 
     \b
     Example: diarkit postprocess theirs.rttm talk.wav -o better.rttm
@@ -56,7 +65,7 @@ def postprocess(
         result = api.postprocess(
             given, Audio.open(audio, track), settings=settings, progress=progress, observe=observe
         )
-    emit(result, output, format)
+    emit(result, output, format, audio, confidence)
     for (_, before), (stage, after) in pairwise(results.items()):
         click.echo(f"{stage + ':':<12}{_change(before, after)}", err=True)
     if not quiet and (note := close_call(result)):

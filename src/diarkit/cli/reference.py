@@ -23,4 +23,4 @@ def reference(audio: Path, output: Path | None, format: str | None, track: int |
     from diarkit.tasks.channels import diarize_channels
 
     format = prepare(output, format, [audio])
-    emit(diarize_channels(Audio.open(audio, track)), output, format)
+    emit(diarize_channels(Audio.open(audio, track)), output, format, audio)

@@ -27,7 +27,7 @@ def report(
 ) -> None:
     """Make a web page with a timeline of the speakers.
 
-    TURNS is an RTTM, JSON, TextGrid or ELAN file. The page is one file and works offline. With
+    TURNS is a file of turns in any format. The page is one file and works offline. With
     AUDIO it holds a compressed copy of the sound, and plays from wherever you click.
 
     \b

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from diarkit.cli.options import FILE, files_in, overwrite_option, settings_options, track_option
-from diarkit.cli.output import emit, format_option, prepare
+from diarkit.cli.output import confidence_option, emit, format_option, prepare
 
 
 @click.command()
@@ -17,11 +17,13 @@ from diarkit.cli.output import emit, format_option, prepare
     help="A file, or a folder for several recordings; standard output if not given.",
 )
 @format_option
+@confidence_option
 @settings_options
 @track_option
 @click.option("--no-postprocess", is_flag=True, help="Skip the three GMM stages.")
 @click.option("--speaker-per-channel", is_flag=True, help="Each channel or track is one person.")
 @click.option("--speech", type=FILE, help="Where the speech is: RTTM, UEM or a folder of them.")
+@click.option("--known", type=FILE, help="Turns that are right: keep them, and learn from them.")
 @click.option("--voices", type=FILE, help="Name the people enrolled in this file.")
 @click.option(
     "-j",
@@ -37,10 +39,12 @@ def run(
     audio: tuple[Path, ...],
     output: str | None,
     format: str | None,
+    confidence: bool,
     quiet: bool,
     track: int | None,
     speaker_per_channel: bool,
     speech: Path | None,
+    known: Path | None,
     voices: Path | None,
     jobs: int | None,
     skip_existing: bool,
@@ -64,19 +68,29 @@ def run(
     from diarkit.tasks.collection.job import Job
 
     if speaker_per_channel:
-        _refuse_beside_channels({"speech": speech, "voices": voices, **options})
+        _refuse_beside_channels({"speech": speech, "known": known, "voices": voices, **options})
     if skip_existing and overwrite:
         raise click.UsageError("give --skip-existing or --overwrite, not both")
     job = Job(Settings.load(**options), speaker_per_channel, track, voices and voices.absolute())
-    inputs = [*files_in(speech, voices, *options.values()), *job.settings.model_files]
+    inputs = [*files_in(speech, known, voices, *options.values()), *job.settings.model_files]
     target = None if output in (None, "-") else Path(output)
 
     into_folder = target and (target.is_dir() or str(output).endswith(("/", "\\")))
     if len(audio) > 1 or audio[0].is_dir() or scheduler or into_folder:
         if target is None:
             raise click.UsageError("give a folder for the results, with -o DIR")
+        if known:
+            raise click.UsageError("--known is for one recording; give one, and a file with -o")
         collection = Collection(
-            target, format or "rttm", speech, jobs, scheduler, skip_existing, overwrite, quiet
+            target,
+            format or "rttm",
+            confidence,
+            speech,
+            jobs,
+            scheduler,
+            skip_existing,
+            overwrite,
+            quiet,
         )
         collection.run(job, audio, inputs)
         return
@@ -86,8 +100,8 @@ def run(
         return
     source = Audio.open(audio[0], track)
     with status.progress_bar(quiet) as progress:
-        result = job.diarize(source, speech, progress)
-    emit(result, target, format)
+        result = job.diarize(source, speech, known, progress)
+    emit(result, target, format, audio[0], confidence)
     if not quiet:
         taken = time.perf_counter() - started
         click.echo(status.summary(result, source.expected_seconds, taken), err=True)

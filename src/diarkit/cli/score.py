@@ -49,7 +49,7 @@ def score(
 ) -> None:
     """Score turns against a reference: DER, JER and more.
 
-    Each side is an RTTM, JSON, Praat TextGrid or ELAN file, or a folder of them.
+    Each side is a file of turns in any format, or a folder of them.
 
     \b
     Example: diarkit score reference.rttm out.rttm --collar 0.25

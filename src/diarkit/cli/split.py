@@ -32,7 +32,7 @@ def split(
 ) -> None:
     """Write one audio file per speaker, or per turn.
 
-    TURNS is an RTTM, JSON, TextGrid or ELAN file. The WAV files keep the sample rate, channels
+    TURNS is a file of turns in any format. The WAV files keep the sample rate, channels
     and quality of AUDIO. Their paths are printed.
 
     \b

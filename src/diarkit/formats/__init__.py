@@ -1,7 +1,7 @@
 """Turns in files. Each format is a module here, imported on first use; a suffix chooses it."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from diarkit.runtime.files import PathLike, write_text
 
 __all__ = [
     "FORMATS",
-    "READABLE",
+    "SUFFIXES",
     "dumps",
     "input_format",
     "output_format",
@@ -24,26 +24,20 @@ __all__ = [
 ]
 
 
-@dataclass(frozen=True)
-class Format:
-    suffix: str
-    readable: bool
-
-
 FORMATS = {
-    "rttm": Format(".rttm", readable=True),
-    "json": Format(".json", readable=True),
-    "csv": Format(".csv", readable=False),
-    "textgrid": Format(".TextGrid", readable=True),
-    "elan": Format(".eaf", readable=True),
-    "audacity": Format(".txt", readable=False),
+    "rttm": ".rttm",
+    "json": ".json",
+    "csv": ".csv",
+    "textgrid": ".TextGrid",
+    "elan": ".eaf",
+    "audacity": ".txt",
 }
-READABLE = [about.suffix for about in FORMATS.values() if about.readable]
-_BY_SUFFIX = {about.suffix.lower(): name for name, about in FORMATS.items()}
+SUFFIXES = list(FORMATS.values())
+_BY_SUFFIX = {suffix.lower(): name for name, suffix in FORMATS.items()}
 
 
 def read(path: PathLike, recording: str | None = None) -> Diarization:
-    """The turns in an RTTM, JSON, TextGrid or ELAN file. `recording` picks one out of several."""
+    """The turns in a file of any format. `recording` picks one out of several."""
     path = Path(path)
     found = {name or recording_id(path): turns for name, turns in read_all(path).items()}
     if not found:
@@ -71,26 +65,53 @@ def pick(found: Mapping[str, Diarization], ids: Iterable[str], origin: Path) -> 
     raise DiarkitError(f"{origin}: has the turns of {listing(found)}, and none is {name}")
 
 
-def write(diarization: Diarization, path: PathLike, format: str | None = None) -> None:
-    """Write a file, whole or not at all, in `format` or else in the format of its suffix."""
-    path = Path(path)
-    write_text(path, dumps(diarization, output_format(path, format)))
+def write(
+    diarization: Diarization,
+    path: PathLike,
+    format: str | None = None,
+    *,
+    confidence: bool = False,
+    media: PathLike | None = None,
+) -> None:
+    """Write a file, whole or not at all, in `format` or else in the format of its suffix.
 
-
-def dumps(diarization: Diarization, format: str = "rttm") -> str:
-    """The text of a file. Times are rounded to milliseconds, and turns of no length left out."""
-    turns = (
-        Turn(round(float(turn.start), 3), round(float(turn.end), 3), one_line(turn.speaker))
-        for turn in diarization.turns
+    RTTM has each turn's confidence only with `confidence`. An ELAN file links `media`.
+    """
+    path, media = Path(path), None if media is None else Path(media)
+    write_text(
+        path, dumps(diarization, output_format(path, format), confidence, media, path.parent)
     )
+
+
+def dumps(
+    diarization: Diarization,
+    format: str = "rttm",
+    confidence: bool = False,
+    media: Path | None = None,
+    folder: Path | None = None,
+) -> str:
+    """The text of a file in `folder`. Times are rounded to milliseconds, and turns of no length
+    left out.
+    """
+    format = output_format(None, format)
+    rated = confidence or format != "rttm"
+    turns = (_tidied(turn, rated) for turn in diarization.turns)
     tidy = replace(diarization, turns=tuple(turn for turn in turns if turn.duration > 0))
-    return import_module(f"{__name__}.{output_format(None, format)}").dumps(tidy)
+    writer = import_module(f"{__name__}.{format}")
+    return writer.dumps(tidy, media, folder) if format == "elan" else writer.dumps(tidy)
+
+
+def _tidied(turn: Turn, rated: bool) -> Turn:
+    start, end = round(float(turn.start), 3), round(float(turn.end), 3)
+    return Turn(start, end, one_line(turn.speaker), turn.confidence if rated else None)
 
 
 def input_format(path: Path) -> str | None:
-    """The readable format that a file's suffix names, if any."""
+    """The format that a file's suffix names, if any."""
     name = _BY_SUFFIX.get(path.suffix.lower())
-    return name if name and FORMATS[name].readable else None
+    if name == "audacity" and not import_module(f"{__name__}.{name}").holds_labels(path):
+        return None
+    return name
 
 
 def output_format(path: Path | None, format: str | None = None) -> str:
@@ -101,6 +122,6 @@ def output_format(path: Path | None, format: str | None = None) -> str:
         return format.lower()
     suffix = (path.suffix.lower() if path else "") or ".rttm"
     if suffix not in _BY_SUFFIX:
-        known = ", ".join(about.suffix for about in FORMATS.values())
+        known = ", ".join(SUFFIXES)
         raise DiarkitError(f"{path}: unknown extension; use one of {known}, or give --format")
     return _BY_SUFFIX[suffix]

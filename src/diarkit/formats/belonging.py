@@ -50,7 +50,7 @@ def all_speech(path: Path) -> dict[str, Diarization]:
     if not path.is_dir():
         return {name or recording_id(path): turns for name, turns in read(path).items()}
     found: dict[str, Diarization] = {}
-    for name, turns, file in read_folder(path, [*formats.READABLE, ".uem"], read):
+    for name, turns, file in read_folder(path, [*formats.SUFFIXES, ".uem"], read):
         if found.setdefault(name, turns) is not turns:
             raise DiarkitError(f"{file}: recording {name} is given twice")
     return found

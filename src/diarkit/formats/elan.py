@@ -3,9 +3,12 @@
 Every annotation on a top-level tier is speech, also an empty one. Dependent tiers are ignored.
 """
 
+import mimetypes
+import os
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 import numpy as np
 from pympi.Elan import Eaf, to_string
@@ -50,13 +53,26 @@ def _marks(document: Eaf, origin: Seconds) -> Iterator[Mark]:
                 yield Mark(at[start], at[end], label, about.get("PARTICIPANT") or tier)
 
 
-def dumps(diarization: Diarization) -> str:
+def dumps(diarization: Diarization, media: Path | None = None, folder: Path | None = None) -> str:
+    """`folder` is where the file will be, from which ELAN finds `media` after both have moved."""
     document = Eaf(author="diarkit")
     document.adocument["DATE"] = "1970-01-01T00:00:00Z"  # the same turns give the same bytes
     document.header["TIME_UNITS"] = "milliseconds"
     document.remove_tier("default")
+    if media:
+        document.add_linked_file(*_link(media, folder))
     for name, spans in speaker_spans(diarization).items():
         document.add_tier(name, part=name)
         for start, end in spans.tolist():
             document.add_annotation(name, round(start * 1000), round(end * 1000), name)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{to_string(document)}'
+
+
+def _link(media: Path, folder: Path | None) -> tuple[str, str | None, str]:
+    """Its address, its relative address and its type."""
+    media, relative = Path(os.path.abspath(media)), None  # noqa: PTH100 (links stay)
+    with suppress(ValueError):  # another drive
+        path = Path(os.path.relpath(media, folder or media.parent)).as_posix()
+        relative = quote(os.fsencode(path if path.startswith("../") else f"./{path}"))
+    kind = Eaf.MIMES.get(media.suffix[1:].lower()) or mimetypes.guess_type(media.name)[0]
+    return media.as_uri(), relative, kind or "audio/*"

@@ -7,11 +7,15 @@ from pathlib import Path
 from typing import TypeVar
 
 from diarkit.errors import DiarkitError
-from diarkit.formats.json import NoTurnsError
+from diarkit.formats import FORMATS, input_format
 from diarkit.formats.names import as_id, recording_id
+from diarkit.formats.text import NoTurnsError
 from diarkit.runtime.folders import distinguishing, walk
 
 T = TypeVar("T")
+
+# Files of these kinds are often about something else, so they count only where there are no others.
+LAST_RESORTS = (FORMATS["csv"], FORMATS["audacity"])
 
 
 def read_folder(
@@ -26,11 +30,14 @@ def read_folder(
     for path, cause in tree.unreadable.items():
         raise DiarkitError(f"{path}: {cause}")
     found: dict[str, list[tuple[T, Path]]] = defaultdict(list)
-    for suffix in suffixes:
+    for suffix in sorted(suffixes, key=LAST_RESORTS.__contains__):
+        if found and suffix in LAST_RESORTS:
+            break
         known = {name.rpartition("/")[2] for name in found}
         known |= {recording_id(path) for places in found.values() for _, path in places}
         for path in tree.files:
-            if path.suffix.lower() == suffix.lower() and recording_id(path) not in known:
+            wanted = path.suffix.lower() == suffix.lower() and recording_id(path) not in known
+            if wanted and (suffix not in LAST_RESORTS or input_format(path)):
                 with suppress(NoTurnsError):  # a transcript, say
                     for name, value in read(path).items():
                         if name not in known:

@@ -1,18 +1,16 @@
-"""diarkit's JSON: {"recording", "speakers", "turns": [{"start", "end", "speaker"}]}."""
+"""diarkit's JSON: {"recording", "speakers", "turns": [{"start", "end", "speaker"}]}.
+
+A turn may have a "confidence" too.
+"""
 
 import json
-from dataclasses import asdict
 from pathlib import Path
 
 from diarkit.core.turns import Diarization, Turn
 from diarkit.errors import DiarkitError
 from diarkit.formats.names import as_id
-from diarkit.formats.text import dump_json, span
+from diarkit.formats.text import NoTurnsError, chance, dump_json, span
 from diarkit.runtime.reading import read_text, reading
-
-
-class NoTurnsError(DiarkitError):
-    """The file is JSON of another kind."""
 
 
 def read(path: Path) -> dict[str, Diarization]:
@@ -29,8 +27,11 @@ def read(path: Path) -> dict[str, Diarization]:
 
 def _turn(entry: object, where: str) -> Turn:
     match entry:
-        case {"start": start, "end": end, "speaker": str() | int() as speaker} if speaker != "":
-            return Turn(*span(start, end, where), str(speaker).strip())
+        case {"start": start, "end": end, "speaker": str() | int() as speaker, **rest} if (
+            speaker != ""
+        ):
+            confidence = chance(rest.get("confidence"))
+            return Turn(*span(start, end, where), str(speaker).strip(), confidence)
     raise DiarkitError(f'{where}: needs a "start", an "end" and a "speaker"')
 
 
@@ -40,6 +41,11 @@ def dumps(diarization: Diarization) -> str:
             "recording": diarization.recording,
             "speakers": diarization.speakers,
             **({"runner_up": diarization.runner_up} if diarization.runner_up else {}),
-            "turns": [asdict(turn) for turn in diarization.turns],
+            "turns": list(map(_entry, diarization.turns)),
         }
     )
+
+
+def _entry(turn: Turn) -> dict[str, object]:
+    rated = {} if turn.confidence is None else {"confidence": turn.confidence}
+    return {"start": turn.start, "end": turn.end, "speaker": turn.speaker, **rated}

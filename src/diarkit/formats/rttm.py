@@ -13,7 +13,7 @@ from pathlib import Path
 from diarkit.core.turns import Diarization, Turn
 from diarkit.errors import DiarkitError
 from diarkit.formats.names import as_id, one_field
-from diarkit.formats.text import records, seconds
+from diarkit.formats.text import chance, records, seconds
 
 OTHER_TYPES = {
     *("A/P", "CB", "EDIT", "FILLER", "IP", "LEXEME", "NO_RT_METADATA"),
@@ -74,7 +74,9 @@ def _turn(fields: list[str], where: str, numbered: bool) -> Turn:
         raise DiarkitError(f"{where}: has {len(fields)} fields, where RTTM has 8 to 10")
     name = fields[7] if fields[8:] == UNUSED else _name(fields, where, numbered)
     start, duration = seconds(fields[3], where), seconds(fields[4], where)
-    return Turn(start, round(start + duration, 9), name)
+    after_name = fields[8 + name.count(" ") :]
+    confidence = chance(after_name[0]) if after_name and fields[8:] != UNUSED else None
+    return Turn(start, round(start + duration, 9), name, confidence)
 
 
 def _name(fields: list[str], where: str, numbered: bool) -> str:
@@ -101,6 +103,10 @@ def dumps(diarization: Diarization) -> str:
     recording = as_id(diarization.recording)
     return "".join(
         f"SPEAKER {recording} 1 {turn.start:.3f} {turn.duration:.3f}"
-        f" <NA> <NA> {names[turn.speaker]} <NA> <NA>\n"
+        f" <NA> <NA> {names[turn.speaker]} {_confidence(turn)} <NA>\n"
         for turn in diarization.turns
     )
+
+
+def _confidence(turn: Turn) -> str:
+    return "<NA>" if turn.confidence is None else f"{turn.confidence:.2f}"

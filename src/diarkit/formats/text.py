@@ -3,12 +3,17 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from diarkit.core.turns import MAX_SECONDS, Seconds
 from diarkit.errors import DiarkitError
 from diarkit.runtime.reading import read_text
+
+
+class NoTurnsError(DiarkitError):
+    """The file is JSON or CSV of another kind."""
 
 
 def dump_json(document: object) -> str:
@@ -36,6 +41,18 @@ def seconds(value: Any, where: str) -> Seconds:
     if not 0 <= time <= MAX_SECONDS:
         raise DiarkitError(f"{where}: the time {value!s:.40} is not from 0 to {MAX_SECONDS:,} s")
     return time
+
+
+def with_point(number: str) -> str:
+    """With a decimal comma made a point."""
+    return re.sub(r"^(\d+),(\d+)$", r"\1.\2", number)
+
+
+def chance(value: Any) -> float | None:
+    """A confidence from a file. Other systems' scores, which are not from 0 to 1, are left out."""
+    with suppress(TypeError, ValueError, OverflowError):
+        return float(value) if 0 <= float(value) <= 1 else None
+    return None
 
 
 def span(start: Any, end: Any, where: str) -> tuple[Seconds, Seconds]:

@@ -46,7 +46,11 @@ class Job:
             enrolled.read(self.voices)
 
     def diarize(
-        self, audio: Audio, speech: Path | Diarization | None, progress: Progress | None = None
+        self,
+        audio: Audio,
+        speech: Path | Diarization | None,
+        known: Path | None = None,
+        progress: Progress | None = None,
     ) -> Diarization:
         if self.per_channel:
             return diarize_channels(audio, progress=progress)
@@ -60,6 +64,7 @@ class Job:
             audio,
             settings=self.settings,
             speech=speech,
+            known=known,
             voices=self.voices,
             threads=self.threads,
             progress=progress,

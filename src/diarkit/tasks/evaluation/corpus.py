@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from diarkit.core.intervals import Spans, turn_spans, union
 from diarkit.core.turns import Diarization
 from diarkit.errors import DiarkitError, listing, warn
-from diarkit.formats import READABLE, input_format, read_all, recording_id, rttm, uem
+from diarkit.formats import SUFFIXES, input_format, read_all, recording_id, rttm, uem
 from diarkit.formats.folder import read_folder
 from diarkit.runtime.files import PathLike
 
@@ -38,7 +38,7 @@ class Corpus:
         elif (path := Path(source)).is_dir():
             # An empty file in a folder stands for a recording in which nobody talks.
             silent = {"": (Diarization(""), NO_TIME)}
-            for found in read_folder(path, READABLE, lambda file: _read(file) or silent):
+            for found in read_folder(path, SUFFIXES, lambda file: _read(file) or silent):
                 self._keep(*found)
         else:
             for name, annotation in _read(path).items():
