@@ -9,7 +9,7 @@ import argparse
 import warnings
 from pathlib import Path
 
-from measuring import accuracy, confidence, embeddings, names, papers, speed
+from measuring import accuracy, confidence, editor, embeddings, names, papers, speed
 from measuring.bench import Bench, read_sets
 
 from diarkit import DiarkitWarning
@@ -18,7 +18,7 @@ PARTS = {
     part.__name__: part
     for part in (
         *(accuracy.accuracy, accuracy.true_count, accuracy.channels, accuracy.postprocess),
-        *(accuracy.known, confidence.confidence),
+        *(accuracy.known, confidence.confidence, editor.editor),
         *(embeddings.embeddings, names.names, papers.calls, papers.broadcasts),
         *(speed.speed, speed.sizes, speed.commands, speed.scoring, speed.collection),
     )
@@ -28,7 +28,7 @@ PEERS = ("senko", "s4d", "pyannote_metrics")
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=PARTS)
-    parser.add_argument("manifests", type=Path, nargs="+")
+    parser.add_argument("manifests", type=Path, nargs="*")
     parser.add_argument("--work", type=Path, default=Path("work"), help="for files made on the way")
     parser.add_argument("--voice-model", type=Path, help="a local CAM++ file")
     parser.add_argument("--speakers", type=Path, help="a manifest of people, for names and sizes")
@@ -36,6 +36,8 @@ if __name__ == "__main__":
         option = f"--{peer.replace('_', '-')}"
         parser.add_argument(option, type=Path, metavar="PYTHON", help="of its own environment")
     given = parser.parse_args()
+    if not given.manifests and given.part != "editor":
+        parser.error(f"{given.part} needs a manifest")
     if given.part == "names" and not given.speakers:
         parser.error("names needs --speakers")
     peers = {peer: getattr(given, peer) for peer in PEERS if getattr(given, peer)}

@@ -1,70 +1,13 @@
 import re
-import shutil
 
 import numpy as np
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from pages import TALK, press, rows, wait_for_paint
+from playwright.sync_api import expect
 
 import diarkit
 from diarkit import Diarization, Turn
 from diarkit.audio import Audio
-
-TALK = Diarization("talk", [Turn(0, 4, "ann"), Turn(5, 7, "bob"), Turn(8, 10, "ann")])
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    if not chromium:
-        pytest.skip("needs chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    """Open a report. A script error, a dialog or a request for anything else fails the test."""
-    page, problems, path = browser.new_page(), [], tmp_path / "page.html"
-    own = (path.as_uri(), "blob:")
-    page.on("pageerror", lambda error: problems.append(error))
-    page.on("console", lambda message: problems.append(message.text))
-    page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
-    page.on("request", lambda request: request.url.startswith(own) or problems.append(request.url))
-
-    def open_report(*inputs, **options):
-        if inputs:
-            diarkit.report(*inputs, output=path, **options)
-        page.goto(path.as_uri())
-        expect(page.locator("#range")).to_contain_text("Showing")
-        return page
-
-    yield open_report
-    page.close()
-    assert problems == []
-
-
-def rows(page):
-    return page.locator("#lanes .row").evaluate_all(
-        "rows => rows.map(row => [...row.children].slice(0, 4).map(cell => cell.textContent))"
-    )
-
-
-def wait_for_paint(page, row, pattern):
-    """Wait until a lane, cut into equal parts, is painted where `pattern` has a #."""
-    canvas = page.locator("#lanes canvas").nth(row)
-    for _ in range(200):
-        painted = canvas.evaluate(
-            """(canvas, parts) => new Promise(requestAnimationFrame).then(() => {
-                const copy = new OffscreenCanvas(parts, 1).getContext("2d");
-                copy.imageSmoothingEnabled = false;
-                copy.drawImage(canvas, 0, 0, parts, 1);
-                return [...copy.getImageData(0, 0, parts, 1).data].filter((_, i) => i % 4 == 3);
-            })""",
-            len(pattern),
-        )
-        if "".join("#" if alpha else "." for alpha in painted) == pattern:
-            return
-    pytest.fail(f"row {row} is painted {painted}, not {pattern}")
 
 
 def test_talk_time_turn_counts_and_timeline(visit):
@@ -97,9 +40,10 @@ def test_keyboard_alone(visit):
         ("0", "#range", "0:00 to 0:10"),
         ("ArrowLeft", "#clock", "0:09.0 /"),
         ("p", "#status", "ann: 0:08.0 to 0:10.0"),
-        ("Home", "#clock", "0:00.0 /"),
-        ("ArrowDown", ":focus", "ann"),
-        ("n", "#clock", "0:08.0 /"),
+        ("Home", "#status", "ann: 0:00.0 to 0:04.0"),
+        ("n", "#status", "bob: 0:05.0"),
+        ("p", "#status", "ann: 0:00.0"),
+        ("Shift+N", "#clock", "0:08.0 /"),
         ("ArrowDown", ":focus", "bob"),
         ("Enter", "#status", "bob: 0:05.0 to 0:07.0"),
         ("Space", "#play", "Play"),
@@ -130,6 +74,46 @@ def test_errors_against_a_reference(visit):
         wait_for_paint(page, row, pattern)
 
 
+def test_the_largest_errors_come_first_and_say_who_was_taken_for_whom(visit):
+    truth = Diarization("talk", [Turn(0, 4.5, "A"), Turn(5, 7, "B"), Turn(8, 10, "B")])
+    page = visit(TALK, reference=truth)
+    expect(page.locator("#errors span")).to_have_text(["B was taken for ann", "A was missed"])
+    page.locator("#errors button").first.click()
+    expect(page.locator("#status")).to_have_text("ann: 0:08.0 to 0:10.0")
+
+
+def test_space_plays_and_does_not_press_the_last_button_again(visit):
+    page = visit(TALK, Audio.from_samples(np.zeros(10 * 8000), 8000))
+    page.get_by_label("Zoom in").click()
+    press(page, "Space")
+    expect(page.locator("#play")).to_have_text("Pause")
+    expect(page.locator("#range")).to_contain_text("0:00 to 0:05")
+
+
+def test_words_follow_the_playhead_and_the_edits(visit, tmp_path):
+    transcript = tmp_path / "talk.srt"
+    transcript.write_text(
+        "1\n00:00:00,000 --> 00:00:04,000\nIs 1 < 2 & so on?\n\n"
+        "2\n00:00:05,000 --> 00:00:07,000\nYes.\n"
+    )
+    page = visit(TALK, transcript=transcript)
+    expect(page.locator("#words .current")).to_have_text("Is 1 < 2 & so on?")
+    press(page, "n")
+    expect(page.locator("#words .current")).to_have_text("Yes.")
+    expect(page.locator("#words bdi")).to_have_text(["ann", "bob"])
+    press(page, "1")
+    expect(page.locator("#words bdi")).to_have_text(["ann", "ann"])
+
+
+def test_a_phone_needs_no_sideways_scrolling(visit):
+    page = visit(TALK, reference=TALK)
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    for button in page.locator("#editbar button").all():
+        expect(button).to_be_in_viewport(ratio=1)
+    assert page.locator("#lanes canvas").first.bounding_box()["width"] > 300
+
+
 def test_names_are_text(visit):
     names = ["</script><script>alert(1)</script>", "<img src=x onerror=alert(1)>", "__proto__"]
     names += ["<!-- content -->", "$script &amp; Zoë \\u003c"]
@@ -143,11 +127,13 @@ def test_names_are_text(visit):
 def test_a_hundred_speakers_and_three_hours(visit):
     page = visit(Diarization("long", [Turn(2 * n, 2 * n + 2, f"s{n % 100}") for n in range(5400)]))
     page.get_by_role("button", name="s99", exact=True).click()
-    for key in "+" * 10 + "n":
-        page.keyboard.press(key)
+    press(page, "+ " * 10 + "Shift+N")
     expect(page.locator("#status")).to_have_text("s99: 6:38.0 to 6:40.0")
     wait_for_paint(page, 99, ".##.......")
     expect(page.locator("#ruler")).to_be_in_viewport()
+    press(page, "n")
+    expect(page.locator(".row.current")).to_contain_text("s0")
+    expect(page.locator(".row.current")).to_be_in_viewport(ratio=0.9)
 
 
 def test_nobody_speaks(visit):

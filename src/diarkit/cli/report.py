@@ -15,6 +15,7 @@ from diarkit.cli.output import recording_option
     type=FILE,
     help="The true turns, to show misses, false alarms and confusions.",
 )
+@click.option("--transcript", type=FILE, help="SRT, WebVTT or Whisper JSON, to show the words.")
 @recording_option
 @track_option
 def report(
@@ -22,10 +23,11 @@ def report(
     audio: Path | None,
     output: Path,
     reference: Path | None,
+    transcript: Path | None,
     recording: str | None,
     track: int | None,
 ) -> None:
-    """Make a web page with a timeline of the speakers.
+    """Make a web page to see, hear and correct the turns.
 
     TURNS is a file of turns in any format. The page is one file and works offline. With
     AUDIO it holds a compressed copy of the sound, and plays from wherever you click.
@@ -37,4 +39,6 @@ def report(
     from diarkit.tasks.report import report as write_report
 
     sound = Audio.open(audio, track) if audio else None
-    write_report(turns, sound, output=output, reference=reference, recording=recording)
+    write_report(
+        turns, sound, output=output, reference=reference, transcript=transcript, recording=recording
+    )

@@ -1,63 +1,56 @@
-"""What a page shows: a few facts, and groups of lanes. A lane is one row of the timeline."""
+"""What a page is given: the turns, and the words of a transcript."""
 
-from collections import defaultdict
+import hashlib
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Any
 
-import numpy as np
-from numpy.typing import ArrayLike
-
-from diarkit.core.intervals import talk_time
 from diarkit.core.turns import Diarization, Seconds
-from diarkit.scoring import error_spans
-from diarkit.tasks.evaluation import score
+from diarkit.formats.names import as_id, one_line
+from diarkit.formats.transcripts import Cue
+from diarkit.tasks.labelling.alignment import gaps
 
 Json = dict[str, Any]
 
-UNMATCHED = "#8b93a7"
 
-
-def content(diarization: Diarization, reference: Diarization | None) -> Json:
-    # Hues a golden angle apart keep neighbours distinct, however many speakers there are.
-    colors = {
-        speaker: f"oklch(0.65 0.14 {(255 + 137.5 * number) % 360})"
-        for number, speaker in enumerate(diarization.speakers)
-    }
-    facts = {"Speakers": str(len(colors)), "Turns": str(len(diarization.turns))}
-    groups = [{"title": "", "lanes": _speaker_lanes(diarization, colors)}]
-    turns = diarization.turns
-    if reference is not None:
-        turns += reference.turns
-        total = score(Diarization(diarization.recording, reference.turns), diarization).total
-        errors = error_spans(reference, diarization)
-        matches = {theirs: colors[ours] for ours, theirs in errors.mapping.items()}
-        kinds = [
-            _lane("Miss", "#e0a000", errors.miss, total.miss, total.speech),
-            _lane("False alarm", "#a855f7", errors.false_alarm, total.false_alarm, total.speech),
-            _lane("Confusion", "#e11d48", errors.confusion, total.confusion, total.speech),
-        ]
-        facts["DER, no collar"] = "n/a" if total.der is None else f"{total.der:.1f}%"
-        groups += [
-            {"title": "Errors, as a share of the reference's speech", "lanes": kinds},
-            {"title": "Reference, coloured by match", "lanes": _speaker_lanes(reference, matches)},
-        ]
-    seconds = float(max((turn.end for turn in turns), default=0))
-    return {"seconds": seconds, "facts": facts, "groups": groups}
-
-
-def _speaker_lanes(diarization: Diarization, colors: dict[str, str]) -> list[Json]:
-    spans = defaultdict(list)
-    for turn in diarization.turns:
-        spans[turn.speaker].append((turn.start, turn.end))
-    times = talk_time(diarization)
-    total = sum(times.values())
-    return [_lane(s, colors.get(s, UNMATCHED), spans[s], times[s], total) for s in spans]
-
-
-def _lane(name: str, color: str, spans: ArrayLike, seconds: Seconds, total: Seconds) -> Json:
+def content(diarization: Diarization, cues: Iterable[Cue]) -> Json:
+    numbers = {name: number for number, name in enumerate(diarization.speakers)}
+    # `run --known` gives 1 to the turns that were vouched for. Some systems give it to all.
+    vouched = any(turn.confidence != 1 for turn in diarization.turns)
+    turns = [
+        as_span(turn.start, turn.end)
+        | {"id": number, "speaker": numbers[turn.speaker], "confidence": turn.confidence}
+        | {"checked": vouched and turn.confidence == 1}
+        for number, turn in enumerate(diarization.turns)
+    ]
     return {
-        "name": name,
-        "color": color,
-        "spans": np.round(np.asarray(spans, float), 3).tolist(),
-        "seconds": round(seconds, 3),
-        "share": f"{seconds / total:.1%}" if total else "n/a",
+        "recording": as_id(diarization.recording),
+        "seconds": float(max((turn.end for turn in diarization.turns), default=0)),
+        "names": list(map(one_line, numbers)),
+        "turns": turns,
+        "words": sorted((word for cue in cues for word in _words(cue)), key=lambda w: w["start"]),
+        "groups": [],
+        "errors": [],
     }
+
+
+def fingerprint(data: Json, sound: str) -> str:
+    """Edits are kept under it. It changes with the recording and its turns, and nothing else."""
+    turns = [(turn["start"], turn["end"], turn["speaker"]) for turn in data["turns"]]
+    return hashlib.sha256(
+        ascii((data["recording"], data["names"], turns, sound)).encode()
+    ).hexdigest()
+
+
+def as_span(start: Seconds, end: Seconds) -> Json:
+    return {"start": round(float(start), 3), "end": round(float(end), 3)}
+
+
+def _words(cue: Cue) -> Iterator[Json]:
+    """The cue's own text, which may have been corrected, cut where it has times."""
+    found = gaps(cue.text, [word.text for word in cue.words])
+    timed = [(cue.words[n], gap.cut) for n, gap in found.items() if n < len(cue.words)]
+    cuts = [0, *(cut for _, cut in timed[1:]), len(cue.text)]
+    spans = [as_span(word.start, word.end) for word, _ in timed] or [as_span(cue.start, cue.end)]
+    for span, (left, right) in zip(spans, pairwise(cuts), strict=True):
+        yield span | {"text": " " * (not left) + cue.text[left:right]}
