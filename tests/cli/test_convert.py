@@ -105,6 +105,30 @@ def test_a_spreadsheet_runs_no_name(tmp_path, name):
     assert from_csv(tmp_path / "a.csv") == [(0, 1, f"'{name.strip()}")]
 
 
+def test_renaming_swaps_and_merges(cli, refusal, tmp_path):
+    path, output = tmp_path / "in.rttm", tmp_path / "out.json"
+    diarkit.write(Diarization("f", [Turn(0, 2, "a"), Turn(1, 3, "b"), Turn(4, 5, "c")]), path)
+
+    def renamed(*pairs):
+        assert cli("convert", path, "-o", output, *(f"--rename={p}" for p in pairs)).exit_code == 0
+        return from_json(output)
+
+    assert renamed("a=b", "b=a", "c=Zoë B") == [(0, 2, "b"), (1, 3, "a"), (4, 5, "Zoë B")]
+    assert renamed("a=X", "b=X") == [(0, 3, "X"), (4, 5, "c")]
+    assert "a, b, c" in refusal("convert", path, "--rename", "d=X")
+    assert "OLD=NEW" in refusal("convert", path, "--rename", "a")
+
+
+def test_elan_links_its_media(cli, example, source):
+    output = source.with_name("out.eaf")
+    for words in (["run", example], ["convert", source, "--media", example]):
+        assert cli(*words, "-o", output).exit_code == 0
+        (link,) = ElementTree.parse(output).iter("MEDIA_DESCRIPTOR")
+        assert link.get("MEDIA_URL") == example.as_uri()
+        assert (output.parent / link.get("RELATIVE_MEDIA_URL")).resolve() == example
+        output.unlink()
+
+
 def test_refusals_leave_every_file_as_it_was(refusal, source):
     before = source.read_bytes()
     assert "is also an input" in refusal("convert", source, "-o", source)

@@ -6,19 +6,19 @@ from pathlib import Path
 from diarkit.core.turns import Diarization, Turn
 from diarkit.errors import DiarkitError
 from diarkit.formats.text import span, with_point
-from diarkit.runtime.reading import read_prose
+from diarkit.runtime.reading import read_text
 
 QUOTED = re.compile(r'"((?:[^"]|"")*)"')  # as a spreadsheet saves a cell
 
 
 def holds_labels(path: Path) -> bool:
     """RTTM is often called .txt too. None of its lines starts with a number."""
-    return bool(re.search(r'(?m)^[ \t"]*[-\d]', read_prose(path)))
+    return bool(re.search(r'(?m)^[ \t"]*[-\d]', read_text(path, "replace")))
 
 
 def read(path: Path) -> dict[str, Diarization]:
     turns = []
-    for number, line in enumerate(read_prose(path).split("\n"), 1):
+    for number, line in enumerate(read_text(path).split("\n"), 1):
         fields = [_unquoted(field) for field in line.strip().split(maxsplit=2)]
         if fields and fields[0] != "\\":  # which starts a label's range of frequencies
             where = f"{path}, line {number}"

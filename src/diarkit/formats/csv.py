@@ -10,14 +10,14 @@ from diarkit.core.turns import Diarization, Turn
 from diarkit.errors import DiarkitError
 from diarkit.formats.names import as_id
 from diarkit.formats.text import NoTurnsError, chance, span, with_point
-from diarkit.runtime.reading import read_prose, reading
+from diarkit.runtime.reading import read_text, reading
 
 NEEDED = ("start", "end", "speaker")
 FORMULA = re.compile(r"['\s]*[=+@-]")
 
 
 def read(path: Path) -> dict[str, Diarization]:
-    lines = read_prose(path).splitlines(keepends=True)
+    lines = read_text(path).splitlines(keepends=True)
     with reading(path, "CSV"):
         first, delimiter, headings = _headings(path, lines)
         rows, turns = csv.reader(lines[first + 1 :], delimiter=delimiter), defaultdict(list)

@@ -36,7 +36,7 @@ def reading(path: Path, kind: str = "text") -> Iterator[None]:
 
 
 def read_text(path: Path, errors: str = "strict") -> str:
-    """A file that programs write: in UTF-8, or in UTF-16 as PowerShell saves it."""
+    """A file with too few words to tell a code page by: UTF-8, or UTF-16 as PowerShell saves it."""
     with reading(path):
         data = _read_bytes(path)
         return _plain(data.decode(json.detect_encoding(data), errors))
