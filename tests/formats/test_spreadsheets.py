@@ -11,7 +11,8 @@ SAVED = {
     "talk,2,1004.125,1002.125,'=Li\r\n,,,,\r\n",
     "german.csv": "recording;start;end;duration;speaker\ntalk;0;2,5;2,5;Zoë, Jr\n"
     "talk;2;1004,125;1002,125;'=Li\n",
-    "rearranged.csv": "sep=\t\nSpeaker\tNotes\tEnd\tStart\n=Li\tloud\t1004.125\t2\nZoë, Jr\t\t2.5\t0",
+    "rearranged.csv": "sep=\t\nSpeaker\tNotes\tEnd\tStart\n"
+    "=Li\tloud\t1004.125\t2\nZoë, Jr\t\t2.5\t0",
     "audacity.txt": "0,000000\t2,500000\tZoë, Jr\n\\\t100.0\t400.0\n1\t1\tnote\n2\t1004,125\t=Li\n",
     "quoted.txt": '0\t2.5\t"Zoë, Jr"\r\n2\t1004.125\t=Li\r\n',
 }
