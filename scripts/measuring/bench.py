@@ -63,6 +63,9 @@ class Bench:
         local = {"voice_model": self.voice_model} if preset == "neural" and self.voice_model else {}
         return {"preset": preset, **local}
 
+    def arguments(self, preset: str) -> list[str]:
+        return [f"--{key.replace('_', '-')}={value}" for key, value in self.options(preset).items()]
+
     def diarize(self, preset: str, **options: object) -> Results:
         options = self.options(preset) | options
         return {each: diarkit.diarize(each.audio, **options) for each in self.recordings}

@@ -49,8 +49,7 @@ def cost(command: Iterable[object], environment: dict | None = None, repeats: in
 
 
 def run_command(bench: Bench, preset: str, audio: Path) -> list[object]:
-    options = [f"--{key.replace('_', '-')}={value}" for key, value in bench.options(preset).items()]
-    return [DIARKIT, "run", audio, "-o", audio.with_suffix(".rttm"), *options]
+    return [DIARKIT, "run", audio, "-o", audio.with_suffix(".rttm"), *bench.arguments(preset)]
 
 
 def joined(bench: Bench, seconds: int, form: str = "wav") -> Path:

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from diarkit.core.turns import Diarization, Turn
-from diarkit.errors import DiarkitError, DiarkitWarning
+from diarkit.errors import DiarkitError, DiarkitWarning, FailureWarning
 
 if TYPE_CHECKING:
     from diarkit.api import diarize, postprocess
@@ -12,20 +12,27 @@ if TYPE_CHECKING:
     from diarkit.formats import read, write
     from diarkit.tasks.channels import diarize_channels
     from diarkit.tasks.clips import split
+    from diarkit.tasks.embedding import embed
     from diarkit.tasks.enrolment import enroll
     from diarkit.tasks.evaluation import score
     from diarkit.tasks.labelling import label
+    from diarkit.tasks.linking import Linker
     from diarkit.tasks.report import report
+    from diarkit.tasks.statistics import stats
     from diarkit.tasks.training import train
+    from diarkit.tasks.tuning import tune
 
 __all__ = [
     "Diarization",
     "DiarkitError",
     "DiarkitWarning",
+    "FailureWarning",
+    "Linker",
     "Settings",
     "Turn",
     "diarize",
     "diarize_channels",
+    "embed",
     "enroll",
     "label",
     "postprocess",
@@ -33,15 +40,19 @@ __all__ = [
     "report",
     "score",
     "split",
+    "stats",
     "train",
+    "tune",
     "write",
 ]
 
 # Each name is imported on first use, so that light commands never load scipy or scikit-learn.
 _HOMES = {
+    "Linker": "tasks.linking",
     "Settings": "config.settings",
     "diarize": "api",
     "diarize_channels": "tasks.channels",
+    "embed": "tasks.embedding",
     "enroll": "tasks.enrolment",
     "label": "tasks.labelling",
     "postprocess": "api",
@@ -49,7 +60,9 @@ _HOMES = {
     "report": "tasks.report",
     "score": "tasks.evaluation",
     "split": "tasks.clips",
+    "stats": "tasks.statistics",
     "train": "tasks.training",
+    "tune": "tasks.tuning",
     "write": "formats",
 }
 

@@ -1,7 +1,7 @@
 """`diarize` and `postprocess`: from files and options to the pipeline, and back to turns."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
@@ -13,6 +13,7 @@ from diarkit.algorithms.agglomeration import Limits
 from diarkit.audio import Audio
 from diarkit.config.layers import Options
 from diarkit.config.settings import Settings
+from diarkit.core.embeddings import Embeddings
 from diarkit.core.intervals import difference, speaker_spans, turn_spans
 from diarkit.core.known import seeds_in, with_known
 from diarkit.core.timing import Timing, anonymous_names
@@ -20,6 +21,7 @@ from diarkit.core.turns import Diarization
 from diarkit.errors import DiarkitError, listing, warn
 from diarkit.features.analysis import analyse
 from diarkit.features.speakers import enrolled_embedding
+from diarkit.features.table import embedding_table
 from diarkit.formats import enrolled
 from diarkit.formats.belonging import check_length, speech_of, turns_of
 from diarkit.models.catalogue import Models
@@ -40,6 +42,7 @@ def diarize(
     speech: PathLike | Diarization | ArrayLike | None = None,
     known: PathLike | Diarization | None = None,
     voices: PathLike | None = None,
+    link: Callable[[Embeddings], Mapping[str, str]] | None = None,
     threads: int | None = None,
     progress: Progress | None = None,
     observe: Observer | None = None,
@@ -50,8 +53,9 @@ def diarize(
     Give either `settings` or the options of `Settings.load`, such as `preset` and `num_speakers`.
     `speech` replaces speech detection: turns, UEM, a folder of them or (start, end) pairs.
     `known` holds turns that come out as given, and from which their speakers are learnt.
-    `voices` is a file of enrolled people, who are then named. `progress` is called with the current
-    step and the fraction of the whole job done, and `observe` with each stage and its result.
+    `voices` is a file of enrolled people, who are then named. `link`, such as a `Linker`, gets the
+    speakers' embeddings and returns new names for them. `progress` is called with the current step
+    and the fraction of the whole job done, and `observe` with each stage and its result.
     """
     source, settings = _as_audio(audio, rate), _settings(settings, options)
     if isinstance(speech, str | os.PathLike):
@@ -68,7 +72,9 @@ def diarize(
     models, tracker = Models.load(settings.models), Tracker(progress, source.expected_seconds)
 
     with using_threads(threads):
-        features = analyse(source.mono(), settings, models, tracker.heard, naming=bool(clips))
+        features = analyse(
+            source.mono(), settings, models, tracker.heard, naming=bool(clips or link)
+        )
         for turns in (speech, known):
             if isinstance(turns, Diarization):
                 check_length(turns, source, features.duration)
@@ -92,6 +98,10 @@ def diarize(
             limits = Limits(settings.speakers.min, settings.speakers.max)
             result = identify(result, features, settings.names, limits, heard, known.speakers)
         result = with_confidence(result, features, settings.confidence)
+        if link:
+            recall = features.embedder.recall
+            speakers = embedding_table(result, features, models.embedder_name, recall)
+            result = result.renamed(link(speakers))
     tracker.done()
     return _counted(result, last.doubt, settings, source)
 

@@ -104,3 +104,17 @@ def test_the_docs_explain_every_setting():
     tables = msgspec.to_builtins(Settings.load())
     del tables["stages"], tables["postprocess"]
     assert {f"{name}.{key}" for name, table in tables.items() for key in table} <= documented
+
+
+def test_set_changes_one_setting_over_the_file(refusal, example):
+    changes = ["speakers.max=4", "speakers.min = 2", "changes.method=fixed", "stages=voices,fuse"]
+    settings = Settings.load(config={"changes": {"method": "bic", "window": 2}}, set=changes)
+    assert (settings.speakers.min, settings.speakers.max) == (2, 4)
+    assert (settings.changes.method, settings.changes.window) == ("fixed", 2)
+    assert settings.stages == {"voices", "fuse"}
+    for text, cause in {
+        "sure": "KEY=VALUE",
+        "speech.suer=1": "suer",
+        "speech.sure=1,5": "sure",
+    }.items():
+        assert cause in refusal("run", example, "--set", text)

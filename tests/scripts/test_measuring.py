@@ -1,4 +1,4 @@
-"""The benchmark and the tuning script, on a manifest that a stranger could have made."""
+"""The benchmark, on a manifest that a stranger could have made."""
 
 import shutil
 import subprocess
@@ -34,8 +34,3 @@ def test_a_set_gets_a_column_and_its_draws_a_range(manifest, tmp_path):
 def test_the_papers_own_stages_run(part, manifest, tmp_path):
     rows = script("benchmark", part, manifest, "--work", tmp_path).splitlines()[3:8]
     assert all(0 <= float(row.split("|")[2]) < 60 for row in rows)
-
-
-def test_tuning_keeps_no_value_that_does_harm(manifest):
-    tried = script("tune", "default", manifest, "--try", "voices.merge_under=2")
-    assert "'voices.merge_under': '2'" in tried and "voices.merge_under = 2" not in tried

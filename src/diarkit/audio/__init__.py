@@ -6,7 +6,7 @@ name, and length is what decodes, not what a header says.
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from diarkit.audio import pcm
-from diarkit.audio.joining import end_to_end, mixed, side_by_side
+from diarkit.audio.joining import converted, end_to_end, mixed, side_by_side
 from diarkit.audio.parts import Part, parts_of
 from diarkit.audio.source import Source, from_array
 from diarkit.core.arrays import Floats
@@ -105,6 +105,9 @@ class Audio:
     def mono(self) -> Iterator[Floats]:
         """The samples at 16 kHz in one channel. Blocks vary in length, and none is empty."""
         return (block[:, 0] for block in mixed(self.blocks(), self.rate, RATE))
+
+    def converted(self, rate: int | None = None, mono: bool = False) -> Self:
+        return replace(self, _source=converted(self._source, rate or self.rate, mono))
 
     def _check_length(self, seconds: Seconds) -> None:
         if seconds > MAX_HOURS * 3600:

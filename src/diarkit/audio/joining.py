@@ -29,6 +29,12 @@ def side_by_side(tracks: Sequence[Source]) -> Source:
     return Source(rate, len(tracks), seconds or None, bits, partial(_stack, tracks, rate))
 
 
+def converted(source: Source, rate: int, mono: bool) -> Source:
+    channels = 1 if mono else source.channels
+    read = partial(_chain, [source], rate, channels)
+    return Source(rate, channels, source.seconds, source.bits, read)
+
+
 def resampled(blocks: Iterator[Floats], old: int, new: int, channels: int) -> Iterator[Floats]:
     """Blocks of [samples, channels]. None is empty."""
     if old == new:

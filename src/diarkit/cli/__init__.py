@@ -5,11 +5,10 @@ import gc
 import signal
 import warnings
 from importlib import import_module
-from typing import Any
 
 import click
 
-from diarkit.errors import DiarkitError, DiarkitWarning
+from diarkit.errors import DiarkitError, DiarkitWarning, FailureWarning
 
 COMMANDS = [
     "run",
@@ -18,9 +17,12 @@ COMMANDS = [
     "label",
     "report",
     "split",
+    "stats",
+    "embed",
     "convert",
     "enroll",
     "reference",
+    "tune",
     "train",
 ]
 
@@ -36,12 +38,18 @@ class Diarkit(click.Group):
             return None
         return getattr(import_module(f"diarkit.cli.{cmd_name}"), cmd_name)
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def invoke(self, ctx: click.Context) -> None:
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # tidy up as for Ctrl-C
+        failures = []
+
+        def show(message: object, category: type[Warning], *_: object, **__: object) -> None:
+            failures.append(failed := category is FailureWarning)
+            click.echo(f"{'Failed' if failed else 'Warning'}: {message}", err=True)
+
         with warnings.catch_warnings(action="always", category=DiarkitWarning):
-            warnings.showwarning = lambda text, *_, **__: click.echo(f"Warning: {text}", err=True)
+            warnings.showwarning = show
             try:
-                return super().invoke(ctx)
+                super().invoke(ctx)
             except BrokenPipeError:
                 raise  # click ends quietly
             except click.UsageError as error:
@@ -51,6 +59,8 @@ class Diarkit(click.Group):
             except OSError as error:
                 where = f"{error.filename}: " if error.filename else ""
                 raise click.ClickException(f"{where}{error.strerror or error}") from error
+        if any(failures):
+            ctx.exit(1)
 
 
 @click.group(cls=Diarkit, context_settings={"help_option_names": ["-h", "--help"]})

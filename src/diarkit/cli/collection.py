@@ -4,8 +4,8 @@ import os
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Iterable
-from contextlib import closing
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,18 +13,20 @@ import click
 from tqdm import tqdm
 
 from diarkit import formats
+from diarkit.cli.folders import check_folder
 from diarkit.cli.status import close_call, plural
 from diarkit.core.turns import Diarization
 from diarkit.errors import DiarkitError, listing
 from diarkit.formats.belonging import all_speech
 from diarkit.formats.names import recording_ids
-from diarkit.runtime.files import AlreadyThereError, check_outputs, write_text
+from diarkit.runtime.files import AlreadyThereError, check_outputs, locked, write_text
 from diarkit.runtime.parallel import usable_cores
 from diarkit.tasks.collection import ledger
 from diarkit.tasks.collection.cluster import run_on_cluster
-from diarkit.tasks.collection.job import Job, Outcomes, Tasks
+from diarkit.tasks.collection.job import Job, Outcomes, Tasks, in_order
 from diarkit.tasks.collection.ledger import Entry
 from diarkit.tasks.collection.local import run_locally
+from diarkit.tasks.collection.people import People
 from diarkit.tasks.collection.plan import plan
 from diarkit.tasks.collection.search import Found, find_recordings
 
@@ -45,16 +47,17 @@ class Collection:
 
     def run(self, job: Job, audio: Iterable[Path], other_inputs: list[object]) -> None:
         started = time.perf_counter()
-        if self.folder.is_file() or self._looks_like_a_file():
-            raise DiarkitError(f"{self.folder}: names a file; several recordings need a folder")
+        check_folder(self.folder)
         found = find_recordings(audio)
         entries = self._entries(found, other_inputs)
         tasks, failures = self._tasks(entries)
         with (
+            self._people(job, entries.values()) as people,
             closing(self._outcomes(job, tasks)) as outcomes,
             tqdm(outcomes, total=len(tasks), unit="file", disable=self.quiet or None) as bar,
         ):
-            for outcome in bar:
+            # Linking depends on the order, which must not depend on who finishes first.
+            for outcome in in_order(bar, tasks) if people else bar:
                 for warning in outcome.warnings:
                     bar.write(f"Warning: {warning}", sys.stderr)
                 if outcome.diarization is None:
@@ -62,8 +65,11 @@ class Collection:
                     continue
                 if not self.quiet and (note := close_call(outcome.diarization)):
                     bar.write(f"{outcome.path}: {note}", sys.stderr)
+                result, entry = outcome.diarization, entries[outcome.path]
+                if people and outcome.speakers:
+                    result = result.renamed(people.link(entry.recording, outcome.speakers))
                 try:
-                    self._save(outcome.diarization, entries[outcome.path])
+                    self._save(result, entry)
                 except DiarkitError as error:
                     failures[outcome.path] = str(error)
 
@@ -78,9 +84,17 @@ class Collection:
         if failures:
             raise SystemExit(1)
 
-    def _looks_like_a_file(self) -> bool:
-        suffixes = [suffix.lower() for suffix in formats.SUFFIXES]
-        return self.folder.suffix.lower() in suffixes and not self.folder.is_dir()
+    @contextmanager
+    def _people(self, job: Job, entries: Iterable[Entry]) -> Iterator[People | None]:
+        if not job.linked:
+            yield None
+            return
+        from diarkit.models.catalogue import Models
+
+        model = Models.load(job.settings.models.for_embedding()).embedder_name
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with locked(self.folder / "diarkit-people"):
+            yield People(self.folder, job.settings, model, [entry.recording for entry in entries])
 
     def _entries(self, found: Found, other_inputs: list[object]) -> dict[Path, Entry]:
         """The recordings to do, once it is sure that their outputs can be written."""

@@ -7,7 +7,6 @@ from typing import Any
 import click
 
 from diarkit.config.layers import PRESETS
-from diarkit.runtime.folders import walk
 
 FILE = click.Path(path_type=Path)
 COUNT = click.IntRange(1, 1000)
@@ -21,30 +20,33 @@ track_option = click.option(
 overwrite_option = click.option(
     "--overwrite", is_flag=True, help="Replace what an earlier run left in the output folder."
 )
+preset_option = click.option(
+    "--preset",
+    type=click.Choice(PRESETS),
+    help="neural is the most accurate, and downloads 34 MB.  [default: default]",
+)
+voice_model_option = click.option(
+    "--voice-model", type=FILE, help="neural: a local CAM++ ONNX file."
+)
+segmentation_model_option = click.option(
+    "--segmentation-model", type=FILE, help="neural: a local ONNX file."
+)
+quiet_option = click.option("-q", "--quiet", is_flag=True, help="No progress or summary.")
 
 
 def settings_options(command: Callable[..., Any]) -> Callable[..., Any]:
     options = [
-        click.option(
-            "--preset",
-            type=click.Choice(PRESETS),
-            help="neural is the most accurate, and downloads 34 MB.  [default: default]",
-        ),
+        preset_option,
         click.option("--config", type=FILE, help="A TOML file that overrides the preset."),
+        click.option("--set", multiple=True, metavar="KEY=VALUE", help="Change one setting."),
         click.option("--num-speakers", type=COUNT, metavar="N", help="The count, if known."),
         click.option("--min-speakers", type=COUNT, metavar="N", help="At least this many."),
         click.option("--max-speakers", type=COUNT, metavar="N", help="At most this many."),
         click.option("--no-overlap", is_flag=True, help="neural: find one speaker at a time."),
-        click.option("--voice-model", type=FILE, help="neural: a local CAM++ ONNX file."),
-        click.option("--segmentation-model", type=FILE, help="neural: a local ONNX file."),
-        click.option("-q", "--quiet", is_flag=True, help="No progress or summary."),
+        voice_model_option,
+        segmentation_model_option,
+        quiet_option,
     ]
     for option in reversed(options):
         command = option(command)
     return command
-
-
-def files_in(*values: object) -> list[object]:
-    """A command's inputs, which no output may replace: its files, and those in its folders."""
-    paths = [value for value in values if isinstance(value, Path)]
-    return [file for path in paths for file in (walk(path).files if path.is_dir() else [path])]

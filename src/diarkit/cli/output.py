@@ -1,7 +1,8 @@
 """Options that commands share, and where a result goes: a file, or standard output."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -27,6 +28,28 @@ confidence_option = click.option(
 recording_option = click.option(
     "--recording", metavar="ID", help="Take the turns that have this id."
 )
+
+
+def table_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    for layout in ("csv", "json"):
+        advice = f"Print {layout.upper()} in place of the table."
+        command = click.option(f"--{layout}", "layout", flag_value=layout, help=advice)(command)
+    return command
+
+
+def aligned(rows: Sequence[Sequence[str]], names: int = 1) -> str:
+    """A table whose first columns are names, and the others numbers."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join(
+            [*map(str.ljust, row[:names], widths), *map(str.rjust, row[names:], widths[names:])]
+        )
+        for row in rows
+    )
+
+
+def number(value: float | None) -> str:
+    return "-" if value is None else str(value) if isinstance(value, int) else f"{value:.2f}"
 
 
 def prepare(output: Path | None, format: str | None, inputs: Iterable[object] = ()) -> str:

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from diarkit.cli.options import FILE, files_in, settings_options, track_option
+from diarkit.cli.options import FILE, overwrite_option, settings_options, track_option
 from diarkit.cli.output import (
     confidence_option,
     emit,
@@ -14,6 +14,7 @@ from diarkit.cli.output import (
     recording_option,
 )
 from diarkit.core.turns import Diarization
+from diarkit.formats import FORMATS
 
 
 @click.command()
@@ -28,6 +29,7 @@ from diarkit.core.turns import Diarization
     callback=lambda _context, _option, text: text and text.replace(",", " ").lower().split(),
     help="Some of refine,assimilate,fuse,voices,resegment,overlap.  [default: the preset's]",
 )
+@overwrite_option
 @recording_option
 @settings_options
 @track_option
@@ -37,6 +39,7 @@ def postprocess(
     output: Path | None,
     format: str | None,
     confidence: bool,
+    overwrite: bool,
     recording: str | None,
     quiet: bool,
     track: int | None,
@@ -44,7 +47,7 @@ def postprocess(
 ) -> None:
     """Mend any system's turns, keeping their overlap and names.
 
-    TURNS is a file of the turns of AUDIO, in any format. It is never changed.
+    TURNS is a file of the turns of AUDIO, in any format. It is never changed. Both may be folders.
 
     \b
     Example: diarkit postprocess theirs.rttm talk.wav -o better.rttm
@@ -54,9 +57,22 @@ def postprocess(
     from diarkit.cli.status import close_call, progress_bar
     from diarkit.config.settings import Settings
     from diarkit.formats.belonging import turns_of
+    from diarkit.runtime.folders import files_in
 
     settings = Settings.load(**options)
-    inputs = [*files_in(turns, audio, *options.values()), *settings.model_files]
+    inputs = [*files_in(turns, audio, options["config"]), *settings.model_files]
+    if audio.is_dir():
+        from diarkit.cli.folders import for_each
+        from diarkit.tasks.collection.pairs import Pair, with_audio
+
+        def save(pair: Pair, path: Path) -> None:
+            mended = api.postprocess(pair.turns, Audio.open(pair.path, track), settings=settings)
+            emit(mended, path, format or "rttm", pair.path, confidence)
+
+        for_each(
+            with_audio(turns, audio), save, output, FORMATS[format or "rttm"], overwrite, inputs
+        )
+        return
     format = prepare(output, format, inputs)
     given = turns_of(turns, audio, recording, any_lone=True)
     results: dict[str, Diarization] = {}

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from diarkit.cli.options import FILE, files_in, overwrite_option, settings_options, track_option
+from diarkit.cli.options import FILE, overwrite_option, settings_options, track_option
 from diarkit.cli.output import confidence_option, emit, format_option, prepare
 
 
@@ -22,9 +22,16 @@ from diarkit.cli.output import confidence_option, emit, format_option, prepare
 @track_option
 @click.option("--no-postprocess", is_flag=True, help="Skip the three GMM stages.")
 @click.option("--speaker-per-channel", is_flag=True, help="Each channel or track is one person.")
+@click.option(
+    "--channel-names",
+    metavar="A,B",
+    callback=lambda _context, _option, text: tuple(map(str.strip, text.split(","))) if text else (),
+    help="The people on the channels. Implies --speaker-per-channel.",
+)
 @click.option("--speech", type=FILE, help="Where the speech is: RTTM, UEM or a folder of them.")
 @click.option("--known", type=FILE, help="Turns that are right: keep them, and learn from them.")
 @click.option("--voices", type=FILE, help="Name the people enrolled in this file.")
+@click.option("--link", is_flag=True, help="One label for one person in all the recordings.")
 @click.option(
     "-j",
     "--jobs",
@@ -43,9 +50,11 @@ def run(
     quiet: bool,
     track: int | None,
     speaker_per_channel: bool,
+    channel_names: tuple[str, ...],
     speech: Path | None,
     known: Path | None,
     voices: Path | None,
+    link: bool,
     jobs: int | None,
     skip_existing: bool,
     overwrite: bool,
@@ -65,18 +74,29 @@ def run(
     from diarkit.cli import status
     from diarkit.cli.collection import Collection
     from diarkit.config.settings import Settings
+    from diarkit.runtime.folders import files_in
     from diarkit.tasks.collection.job import Job
 
-    if speaker_per_channel:
-        _refuse_beside_channels({"speech": speech, "known": known, "voices": voices, **options})
+    target = None if output in (None, "-") else Path(output)
+    into_folder = target and (target.is_dir() or str(output).endswith(("/", "\\")))
+    many = len(audio) > 1 or audio[0].is_dir() or scheduler or into_folder or link
+    if per_channel := speaker_per_channel or bool(channel_names):
+        by_voice = {"speech": speech, "known": known, "voices": voices, "link": link}
+        _refuse_beside_channels(
+            by_voice | ({} if many else options)
+        )  # a folder may have mono calls
+    if not all(channel_names):
+        raise click.UsageError("--channel-names needs a name for each channel, as in agent,caller")
     if skip_existing and overwrite:
         raise click.UsageError("give --skip-existing or --overwrite, not both")
-    job = Job(Settings.load(**options), speaker_per_channel, track, voices and voices.absolute())
-    inputs = [*files_in(speech, known, voices, *options.values()), *job.settings.model_files]
-    target = None if output in (None, "-") else Path(output)
+    settings = Settings.load(**options)
+    job = Job(settings, per_channel, track, voices and voices.absolute(), channel_names, link)
+    inputs: list[object] = [
+        *files_in(speech, known, voices, options["config"]),
+        *settings.model_files,
+    ]
 
-    into_folder = target and (target.is_dir() or str(output).endswith(("/", "\\")))
-    if len(audio) > 1 or audio[0].is_dir() or scheduler or into_folder:
+    if many:
         if target is None:
             raise click.UsageError("give a folder for the results, with -o DIR")
         if known:

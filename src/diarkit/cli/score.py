@@ -1,12 +1,13 @@
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import diarkit
 from diarkit.cli.options import FILE
-from diarkit.cli.output import emit_text
+from diarkit.cli.output import aligned, emit_text, number, table_options
+from diarkit.formats import csv
 
 if TYPE_CHECKING:
     from diarkit.scoring import Score, Scores
@@ -37,7 +38,7 @@ HEADINGS = "recording speech DER miss FA conf JER purity cover speakers OR:FA mi
     show_default=True,
     help="How near a change of speaker must be to a true one.",
 )
-@click.option("--json", "as_json", is_flag=True, help="Print JSON in place of the table.")
+@table_options
 def score(
     reference: Path,
     hypothesis: Path,
@@ -45,7 +46,7 @@ def score(
     skip_overlap: bool,
     uem: Path | None,
     tolerance: float,
-    as_json: bool,
+    layout: str,
 ) -> None:
     """Score turns against a reference: DER, JER and more.
 
@@ -62,7 +63,12 @@ def score(
         uem=uem,
         tolerance=tolerance,
     )
-    if as_json:
+    if layout == "csv":
+        named = [*scores.files.items(), ("TOTAL", scores.total)]
+        rows = [{"recording": name} | _flat(score.as_dict()) for name, score in named]
+        emit_text(csv.table([rows[0].keys(), *(row.values() for row in rows)]))
+        return
+    if layout == "json":
         used = {"collar": collar, "skip_overlap": skip_overlap, "tolerance": tolerance}
         document = scores.as_dict() | {"conventions": used | {"uem": uem and str(uem)}}
         emit_text(json.dumps(document, indent=2) + "\n")
@@ -81,28 +87,28 @@ def score(
 
 def _table(scores: "Scores") -> str:
     named = [*scores.files.items(), ("TOTAL", scores.total)]
-    rows = [HEADINGS.split(), *([name, *_cells(score)] for name, score in named)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(
-        "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
-        for name, *cells in rows
-    )
+    return aligned([HEADINGS.split(), *([name, *_cells(score)] for name, score in named)])
+
+
+def _flat(nested: dict[str, Any], prefix: str = "") -> dict[str, object]:
+    flat: dict[str, object] = {}
+    for key, value in nested.items():
+        flat |= (
+            _flat(value, f"{prefix}{key}_") if isinstance(value, dict) else {prefix + key: value}
+        )
+    return flat
 
 
 def _cells(score: "Score") -> list[str]:
     rates = score.as_dict()
     keys = "der", "miss", "false_alarm", "confusion", "jer", "purity", "coverage"
     return [
-        _number(score.speech),
-        *(_number(rates[key]) for key in keys),
+        number(score.speech),
+        *(number(rates[key]) for key in keys),
         f"{score.reference_speakers}/{score.hypothesis_speakers}",
         *(
-            _number(kind[key])
+            number(kind[key])
             for kind in rates["changes"].values()
             for key in ("false_alarm", "miss")
         ),
     ]
-
-
-def _number(value: float | None) -> str:
-    return "-" if value is None else f"{value:.2f}"

@@ -1,5 +1,6 @@
 """Where settings come from: the default preset, another preset, a user's file, and options."""
 
+import re
 import tomllib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -22,6 +23,7 @@ class Options(TypedDict, total=False):
 
     preset: str | None
     config: PathLike | Tables | None
+    set: Iterable[str]
     num_speakers: int | None
     min_speakers: int | None
     max_speakers: int | None
@@ -54,6 +56,12 @@ def layers(options: Options) -> Iterator[tuple[str, Tables]]:
     elif config is not None:
         yield str(config), _for_both(migrated(_read(Path(config)), presets, str(config)))
 
+    changes: Tables = {}
+    for assignment in options.get("set", ()):
+        changes = _with(changes, *_assigned(assignment))
+    if changes:
+        yield "--set", _for_both(migrated(changes, presets, "--set"))
+
     given: Tables = {"models": models, "speakers": _speakers(options)}
     if (stages := options.get("stages")) is not None:
         given["stages"] = list(stages)
@@ -69,6 +77,23 @@ def overlay(under: Tables, over: Tables) -> Tables:
         elif isinstance(table, dict) and isinstance(under.get(key), dict):
             merged[key] = overlay(under[key], table)
     return merged
+
+
+def _assigned(text: str) -> tuple[str, Any]:
+    """KEY=VALUE, where the value is TOML's, or else a word that has lost its quotes to a shell."""
+    key, equals, value = (part.strip() for part in text.partition("="))
+    if not (key and equals and value):
+        raise DiarkitError(f"--set {text}: write KEY=VALUE, as in speech.shortest_pause=1.5")
+    try:
+        return key, tomllib.loads(f"value = {value}")["value"]
+    except tomllib.TOMLDecodeError:
+        return key, re.findall(r"\w+", value) if key.endswith("stages") else value
+
+
+def _with(tables: Tables, key: str, value: Any) -> Tables:
+    name, dot, rest = key.partition(".")
+    inner = tables[name] if isinstance(tables.get(name), dict) else {}
+    return tables | {name: _with(inner, rest, value) if dot else value}
 
 
 def _speakers(options: Options) -> Tables:

@@ -35,6 +35,10 @@ class ModelSettings(Section, frozen=True):
     voice: str
     segmentation: str
 
+    def for_embedding(self) -> Self:
+        """Where the speech is known, the segmentation model has nothing to add."""
+        return replace(self, segmentation="none")
+
 
 class FeatureSettings(Section, frozen=True):
     window: Annotated[float, Meta(ge=0.01, le=0.032)]
@@ -109,6 +113,11 @@ class NameSettings(Section, frozen=True):
     turn_threshold: Share
 
 
+class LinkSettings(Section, frozen=True):
+    threshold: Share
+    ratio: Share
+
+
 class ConfidenceSettings(Section, frozen=True):
     bias: Number
     distinctness: Number
@@ -130,6 +139,7 @@ class Settings(Section, frozen=True):
     resegment: ResegmentSettings
     overlap: OverlapSettings
     names: NameSettings
+    link: LinkSettings
     confidence: ConfidenceSettings
     postprocess: dict[str, Any]
 

@@ -68,5 +68,12 @@ def speaker_spans(diarization: Diarization) -> dict[str, Spans]:
     return {speaker: union(spans) for speaker, spans in pairs.items()}
 
 
+def overlapped(diarization: Diarization) -> Spans:
+    """When two or more speakers talk."""
+    starts, ends = np.vstack([as_spans([]), *speaker_spans(diarization).values()]).T
+    # More have started than the one who is next to stop.
+    return union(np.c_[np.sort(starts)[1:], np.sort(ends)[:-1]])
+
+
 def talk_time(diarization: Diarization) -> dict[str, Seconds]:
     return {name: float(np.diff(spans).sum()) for name, spans in speaker_spans(diarization).items()}

@@ -1,5 +1,6 @@
 """Finding a recording's own turns in a file or folder, and refusing another recording's."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from diarkit import formats
@@ -7,7 +8,7 @@ from diarkit.core.turns import Diarization, Seconds, Turn
 from diarkit.errors import DiarkitError, warn
 from diarkit.formats import pick, uem
 from diarkit.formats.folder import read_folder
-from diarkit.formats.names import recording_id, recording_ids
+from diarkit.formats.names import as_id, recording_id, recording_ids
 from diarkit.runtime.files import PathLike
 
 OVERHANG = 2.0  # seconds by which another system's last turn may outlast the audio
@@ -27,10 +28,38 @@ def turns_of(
     """
     if isinstance(turns, Diarization):
         return turns
+    if (path := Path(turns)).is_dir() and (recording or audio):
+        ids = [as_id(recording)] if recording else recording_ids(audio or path)
+        files = {own.recording: (own, file) for own, file in all_turns(path, strict=True)}
+        found = pick({name: own for name, (own, _) in files.items()}, ids, path)
+        return on_clock_of(audio, found, files[found.recording][1])
     if recording is not None or audio is None:
         return formats.read(turns, recording)
-    path = Path(turns)
     return _own(formats.read_all(path, audio.name), path, audio, any_lone, quiet)
+
+
+def all_turns(path: Path, strict: bool = False) -> list[tuple[Diarization, Path]]:
+    """Every recording in a file or folder, with its file. An empty file is a silent recording."""
+
+    def read(file: Path) -> dict[str, Diarization]:
+        return formats.read_all(file) or {"": Diarization("")}
+
+    if path.is_dir():
+        found = list(read_folder(path, formats.SUFFIXES, read, strict))
+    else:
+        found = [(name or recording_id(path), own, path) for name, own in read(path).items()]
+    return [(_called(name, own), file) for name, own, file in found]
+
+
+def on_clock_of(audio: Path | None, turns: Diarization, file: Path) -> Diarization:
+    """Each of an ELAN file's linked media has its own time origin."""
+    if audio is None or formats.input_format(file) != "elan":
+        return turns
+    return _called(turns.recording, formats.read_all(file, audio.name)[""])
+
+
+def _called(name: str, turns: Diarization) -> Diarization:
+    return turns if turns.recording == name else replace(turns, recording=name)
 
 
 def speech_of(path: Path, audio: Path | None) -> Diarization:

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 
 from diarkit.core.turns import Diarization, Turn
@@ -56,14 +57,28 @@ def _turn(cells: dict[str, str], where: str, delimiter: str) -> Turn:
 
 
 def dumps(diarization: Diarization) -> str:
-    table, rated = io.StringIO(), any(turn.confidence is not None for turn in diarization.turns)
-    writer = csv.writer(table)
-    writer.writerow(["recording", "start", "end", "duration", "speaker", *["confidence"] * rated])
-    for turn in diarization.turns:
-        times = (f"{time:.3f}" for time in (turn.start, turn.end, turn.duration))
-        names = _inert(diarization.recording), _inert(turn.speaker)
-        writer.writerow([names[0], *times, names[1], *[turn.confidence] * rated])
-    return table.getvalue()
+    rated = any(turn.confidence is not None for turn in diarization.turns)
+    rows = [
+        [
+            diarization.recording,
+            *(f"{time:.3f}" for time in (turn.start, turn.end, turn.duration)),
+            turn.speaker,
+            *[turn.confidence] * rated,
+        ]
+        for turn in diarization.turns
+    ]
+    return table(
+        [["recording", "start", "end", "duration", "speaker", *["confidence"] * rated], *rows]
+    )
+
+
+def table(rows: Iterable[Iterable[object]]) -> str:
+    """Any rows, as CSV in which text stays text."""
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        [_inert(c) if isinstance(c, str) else c for c in row] for row in rows
+    )
+    return text.getvalue()
 
 
 def _inert(name: str) -> str:

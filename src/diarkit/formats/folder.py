@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from diarkit.errors import DiarkitError
+from diarkit.errors import DiarkitError, attempting
 from diarkit.formats import FORMATS, input_format
 from diarkit.formats.names import as_id, recording_id
 from diarkit.formats.text import NoTurnsError
@@ -19,16 +19,18 @@ LAST_RESORTS = (FORMATS["csv"], FORMATS["audacity"])
 
 
 def read_folder(
-    folder: Path, suffixes: list[str], read: Callable[[Path], dict[str, T]]
+    folder: Path, suffixes: list[str], read: Callable[[Path], dict[str, T]], strict: bool = True
 ) -> Iterator[tuple[str, T, Path]]:
     """Each recording's id, what `read` gives for it, and its file.
 
     A recording is taken from the first kind of file that has it, so conversions don't count twice.
     An id that stands in several folders gets each one's name before it, as `run` gives it.
+    Unless `strict`, what cannot be read is reported and passed over.
     """
-    tree = walk(folder)
+    tree, guard = walk(folder), nullcontext if strict else attempting
     for path, cause in tree.unreadable.items():
-        raise DiarkitError(f"{path}: {cause}")
+        with guard(path):
+            raise DiarkitError(f"{path}: {cause}")
     found: dict[str, list[tuple[T, Path]]] = defaultdict(list)
     for suffix in sorted(suffixes, key=LAST_RESORTS.__contains__):
         if found and suffix in LAST_RESORTS:
@@ -38,7 +40,7 @@ def read_folder(
         for path in tree.files:
             wanted = path.suffix.lower() == suffix.lower() and recording_id(path) not in known
             if wanted and (suffix not in LAST_RESORTS or input_format(path)):
-                with suppress(NoTurnsError):  # a transcript, say
+                with guard(path), suppress(NoTurnsError):  # a transcript, say
                     for name, value in read(path).items():
                         if name not in known:
                             found[name or recording_id(path)].append((value, path))

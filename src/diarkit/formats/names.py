@@ -4,9 +4,12 @@ import os
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import count
 from pathlib import Path
 from urllib.parse import quote
+
+MAX_NAME_BYTES = 100
 
 
 def one_line(name: str) -> str:
@@ -29,6 +32,28 @@ def on_any_disk(name: str) -> str:
     return unicodedata.normalize("NFD", name.upper().casefold())
 
 
+def safe_name(name: str) -> str:
+    """Letters, accents, digits and hyphens of any script: never a path, an option or a dot file."""
+    kept = "".join(
+        letter if letter == "-" or unicodedata.category(letter)[0] in "LMN" else "_"
+        for letter in unicodedata.normalize("NFC", name)
+    )
+    short = re.sub("_+", "_", kept).encode()[:MAX_NAME_BYTES].decode(errors="ignore")
+    return short.strip("_-") or "unnamed"
+
+
+def numbered(name: str) -> Iterator[str]:
+    return (name if number == 1 else f"{name}.{number}" for number in count(1))
+
+
+def distinct(names: Iterable[str]) -> Iterator[str]:
+    """Each file name, with a number if it would be an earlier one on some disk."""
+    taken: set[str] = set()
+    for name in names:
+        yield (free := next(each for each in numbered(name) if on_any_disk(each) not in taken))
+        taken.add(on_any_disk(free))
+
+
 def recording_id(path: Path) -> str:
     """The id of the recording in a file: its stem, as one valid RTTM field."""
     return as_id(path.stem)
@@ -47,10 +72,10 @@ def recording_ids(path: Path) -> list[str]:
 def among_names(labels: Iterable[str]) -> set[str]:
     """The labels that look like names: one word, or a few that are capitalised or recur."""
     names = set()
-    for label, count in Counter(labels).items():
+    for label, uses in Counter(labels).items():
         words = re.sub(r"\(.*?\)", "", label).split()
         if 1 <= len(words) <= 5 and not re.search(r"[!?…]|\w{5}\.$", label):
             capitalised = not (words[0][0].islower() or words[-1][0].islower())
-            if capitalised or count > 1 or len(words) == 1 or label[-1].isdigit():
+            if capitalised or uses > 1 or len(words) == 1 or label[-1].isdigit():
                 names.add(label)
     return names

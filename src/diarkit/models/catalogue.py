@@ -10,7 +10,7 @@ from typing import Any, Self
 from diarkit.algorithms.gmm import Gmm
 from diarkit.config.settings import ModelSettings
 from diarkit.errors import DiarkitError, missing_extra
-from diarkit.models import non_speech
+from diarkit.models import network, non_speech
 from diarkit.models.pretrained import EmbeddingNetwork, SegmentationModel
 
 
@@ -43,8 +43,7 @@ class Download:
         return path
 
     def _is_intact(self, path: Path) -> bool:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest() == self.sha256
+        return _sha256(path) == self.sha256
 
     def _failure(self, cause: str) -> DiarkitError:
         address = f"https://huggingface.co/{self.repository}/resolve/{self.revision}/{self.file}"
@@ -86,6 +85,23 @@ class Models:
             None if names.segmentation == "none" else _open(SegmentationModel, names.segmentation),
             None if names.voice == "built-in" else _open(EmbeddingNetwork, names.voice),
         )
+
+    @property
+    def embedder_name(self) -> str:
+        """It changes with the weights, whatever their file is called."""
+        return _name(self.embedding.path if self.embedding else network.WEIGHTS)
+
+
+@lru_cache(maxsize=2)
+def _name(weights: Path) -> str:
+    digest = _sha256(weights)
+    known = {download.sha256: name for name, download in DOWNLOADS.items()}
+    return f"{known.get(digest, 'built-in' if weights == network.WEIGHTS else 'onnx')}-{digest[:8]}"
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @lru_cache(maxsize=2)  # a worker opens them once for all its files

@@ -12,6 +12,9 @@ class Embedder(Protocol):
     def embed(self, segments: Labels) -> Doubles:
         """[segments, d]: a speaker embedding of length one for each."""
 
+    def recall(self, speakers: Labels) -> Doubles:
+        """The same for whole speakers, at little cost: from the segments embedded so far."""
+
 
 @dataclass(frozen=True)
 class BuiltInEmbedder:
@@ -19,3 +22,6 @@ class BuiltInEmbedder:
 
     def embed(self, segments: Labels) -> Doubles:
         return unit(totals(segments, self.embeddings.__getitem__))
+
+    def recall(self, speakers: Labels) -> Doubles:
+        return self.embed(speakers)

@@ -1,6 +1,6 @@
 """The two ONNX models of the neural preset: pyannote's segmentation-3.0, and CAM++ for voices."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from diarkit.core.arrays import Doubles, Floats, Integers, runs, unit
 from diarkit.core.grid import BANDS, HOP, RATE, STEP
-from diarkit.core.labels import NOBODY, Labels, sizes
+from diarkit.core.labels import NOBODY, Labels, compact, positions, sizes
 from diarkit.errors import DiarkitError
 from diarkit.runtime.parallel import in_parallel
 
@@ -21,6 +21,8 @@ CLASSES = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 0], [1, 0
 USUAL_LEVEL = 0.05  # root mean square; both models go wrong on very quiet input
 
 SHORTEST_INPUT = 5  # steps; the voice model's pooling needs a few frames
+PURE = 0.8  # of a segment must be one speaker's, for its embedding to be theirs
+GLIMPSE = 40  # steps that are heard of a speaker who has no embedding yet
 KALDI_FLOOR = np.log(np.finfo(np.float32).eps)
 USUAL_LOG_PEAK = 1.5
 DEPTH_UNIT = 0.07  # of log energy; 255 of them reach down to the floor
@@ -82,6 +84,7 @@ class SegmentationModel(OnnxModel):
 class EmbeddingNetwork(OnnxModel):
     def __init__(self, path: Path) -> None:
         super().__init__(path, "voice", (1, SHORTEST_INPUT * STEP, BANDS), 2)
+        self.path = path
 
 
 @dataclass(frozen=True)
@@ -89,16 +92,34 @@ class PretrainedEmbedder:
     network: EmbeddingNetwork
     peaks: Floats  # these two come from `packed`
     depths: NDArray[np.uint8]
+    heard: dict[bytes, Floats] = field(default_factory=dict)  # embeddings, by their steps
 
     def embed(self, segments: Labels) -> Doubles:
-        spoken, lengths = np.flatnonzero(segments != NOBODY), sizes(segments)
+        spoken = np.flatnonzero(segments != NOBODY)
+        in_order = spoken[np.argsort(segments[spoken], kind="stable")]
+        each = np.split(in_order, sizes(segments).cumsum()[:-1])
+        return unit(np.array(list(in_parallel(self._embed_one, each)), np.float64))
 
-        def embed_one(steps: Integers) -> Floats:
+    def recall(self, speakers: Labels) -> Doubles:
+        found: list[list[Doubles]] = [[] for _ in sizes(speakers)]
+        for key, embedding in self.heard.items():
+            steps = np.frombuffer(key, int)
+            shares = sizes(speakers[steps]) / len(steps)
+            if shares.max(initial=0) >= PURE:
+                found[shares.argmax()].append(len(steps) * unit(embedding.astype(np.float64)))
+        if unheard := [speaker for speaker, own in enumerate(found) if not own]:
+            glimpsed = np.isin(speakers, unheard) & (positions(speakers)[0] < GLIMPSE)
+            glimpses = self.embed(compact(np.where(glimpsed, speakers, NOBODY)))
+            for speaker, glimpse in zip(unheard, glimpses, strict=True):
+                found[speaker].append(glimpse)
+        return unit(np.array([np.sum(own, axis=0) for own in found]))
+
+    def _embed_one(self, steps: Integers) -> Floats:
+        if (key := steps.astype(int).tobytes()) not in self.heard:
             repeated = np.resize(steps, max(len(steps), SHORTEST_INPUT))
-            return self.network.run(model_input(self.peaks[repeated], self.depths[repeated]))[0]
-
-        each = np.split(spoken, lengths.cumsum()[:-1])
-        return unit(np.array(list(in_parallel(embed_one, each)), np.float64))
+            inputs = model_input(self.peaks[repeated], self.depths[repeated])
+            self.heard[key] = self.network.run(inputs)[0]
+        return self.heard[key]
 
 
 def packed(log_bands: Floats) -> tuple[Floats, NDArray[np.uint8]]:

@@ -46,6 +46,12 @@ def walk(top: Path) -> Tree:
     return tree
 
 
+def files_in(*values: object) -> list[Path]:
+    """The files among a task's arguments, and those in its folders. No output may replace them."""
+    paths = [Path(value) for value in values if isinstance(value, str | os.PathLike)]
+    return [file for path in paths for file in (walk(path).files if path.is_dir() else [path])]
+
+
 def distinguishing(folders: Sequence[PurePath]) -> list[Path]:
     """Each folder without the part that all share. They may be on different drives."""
     parts = [

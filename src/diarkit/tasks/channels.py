@@ -7,9 +7,9 @@ measured in the recording, so the channels' gains need not match. Levels are in 
 """
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, permutations
+from itertools import combinations, islice, permutations
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -19,6 +19,7 @@ from diarkit.audio.joining import resampled
 from diarkit.core.arrays import Floats, Mask, runs
 from diarkit.core.grid import FRAMES_PER_SECOND, to_frames
 from diarkit.core.intervals import Spans, covers, union
+from diarkit.core.timing import anonymous_names
 from diarkit.core.turns import Diarization, Seconds, Turn
 from diarkit.errors import DiarkitError, DiarkitWarning, warn
 from diarkit.runtime.files import PathLike
@@ -42,26 +43,37 @@ MIN_PAUSE: Seconds = 0.6
 GLANCE: Seconds = 90.0
 
 
-def diarize_channels(audio: PathLike | Audio, *, progress: Progress | None = None) -> Diarization:
-    """Say when each channel's own speaker talks. Channel 1 is `speaker_1`, and so on.
+class MixedError(DiarkitError):
+    """The speakers are not on channels of their own."""
+
+
+def diarize_channels(
+    audio: PathLike | Audio, *, names: Sequence[str] = (), progress: Progress | None = None
+) -> Diarization:
+    """Say when each channel's own speaker talks. They have `names`, or `speaker_1` and so on.
 
     `progress` is called with the name of the step and the fraction of it that is done.
     """
     audio = Audio.open(audio)
     if audio.channels == 1:
-        raise DiarkitError(f"{audio}: is mono, so it does not have one speaker per channel")
-    power = _frame_power(_blocks(audio, progress=progress), audio)
+        raise MixedError(f"{audio}: is mono, so it does not have one speaker per channel")
+    names = names or list(islice(anonymous_names(), audio.channels))
+    if len(names) != audio.channels:
+        raise DiarkitError(
+            f"{audio}: has {audio.channels} channels, and there are {len(names)} names"
+        )
+    power = frame_power(_blocks(audio, progress=progress), audio)
     balances = _balances(power)
     for (a, b), balance in balances.items():
         if balance.is_copy:
-            raise DiarkitError(
+            raise MixedError(
                 f"{audio}: channels {a + 1} and {b + 1} carry the same sound, not one speaker each"
             )
     turns = []
     for number, speech in enumerate(_speech(power, balances), 1):
         if not len(speech):
             warn(f"{audio}: no speech on channel {number}")
-        turns += [Turn(start, end, f"speaker_{number}") for start, end in speech.tolist()]
+        turns += [Turn(start, end, names[number - 1]) for start, end in speech.tolist()]
     return Diarization(audio.recording, turns)
 
 
@@ -70,7 +82,7 @@ def has_speaker_per_channel(audio: Audio) -> bool:
     if not 2 <= audio.channels <= 4:  # more is usually surround sound
         return False
     with warnings.catch_warnings(action="ignore", category=DiarkitWarning):  # the full read warns
-        power = _frame_power(_blocks(audio, until=GLANCE), audio)
+        power = frame_power(_blocks(audio, until=GLANCE), audio)
     balances = _balances(power)
     talks = [np.diff(speech).sum() >= 1 for speech in _speech(power, balances)]
     pairs = list(combinations(np.flatnonzero(talks).tolist(), 2))
@@ -163,7 +175,7 @@ def _decibels(power: Floats) -> Floats:
     return 10 * np.log10(power + 10 ** (SILENCE / 10))
 
 
-def _frame_power(blocks: Iterator[Floats], audio: Audio) -> Floats:
+def frame_power(blocks: Iterator[Floats], audio: Audio) -> Floats:
     """[channels, frames]: the variance of each frame, which leaves out any DC offset."""
     size = BAND_RATE // FRAMES_PER_SECOND
     rest = np.zeros((0, audio.channels), np.float32)
