@@ -37,7 +37,7 @@ def accuracy(bench: Bench) -> None:
         "DER %": bench.ders,
         "DER %, collar 0": partial(bench.ders, collar=0),
         "Confusion %": partial(_confusions, bench),
-        "Right count": partial(_counts, bench),
+        "Right count": partial(right_counts, bench),
     }
     for title, measure in measures.items():
         table(title, bench.sets, {name: measure(results) for name, results in systems.items()})
@@ -92,7 +92,7 @@ def _is_right(found: Diarization, recording: Recording) -> bool:
     return people(found) == people(reference)
 
 
-def _counts(bench: Bench, results: Results) -> list[str]:
+def right_counts(bench: Bench, results: Results) -> list[str]:
     pooled = ([each for draw in draws for each in draw] for draws in bench.sets.values())
     return [_tally([_is_right(results[each], each) for each in own]) for own in pooled]
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from diarkit.tasks.evaluation import score
     from diarkit.tasks.labelling import label
     from diarkit.tasks.linking import Linker
+    from diarkit.tasks.live import Live
     from diarkit.tasks.report import report
     from diarkit.tasks.statistics import stats
     from diarkit.tasks.training import train
@@ -28,6 +29,7 @@ __all__ = [
     "DiarkitWarning",
     "FailureWarning",
     "Linker",
+    "Live",
     "Settings",
     "Turn",
     "diarize",
@@ -49,6 +51,7 @@ __all__ = [
 # Each name is imported on first use, so that light commands never load scipy or scikit-learn.
 _HOMES = {
     "Linker": "tasks.linking",
+    "Live": "tasks.live",
     "Settings": "config.settings",
     "diarize": "api",
     "diarize_channels": "tasks.channels",

@@ -91,6 +91,23 @@ def count(
     return clusters, min(margins, key=margins.__getitem__)
 
 
+def recounted(
+    segments: EmbeddedSegments,
+    clusters: Integers,
+    suspects: Integers,
+    merge_under: float,
+    split_over: float,
+    most: int | None,
+) -> Integers:
+    """`count`, where only the `suspects` have new segments."""
+    clusters = clusters.copy()
+    for suspect in suspects:
+        found = splits(segments, clusters == suspect, split_over)
+        if found and (best := max(found, key=lambda split: split.evidence)).evidence > 0:
+            clusters[best.leaving] = clusters.max() + 1
+    return merged(segments, clusters, merge_under, Limits(most=most))
+
+
 def splits(segments: EmbeddedSegments, inside: Mask, threshold: float) -> list[Split]:
     """Into two people who both talk a lot, and to set apart somebody who says little."""
     members = np.flatnonzero(inside)

@@ -7,6 +7,7 @@ name, and length is what decodes, not what a header says.
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -16,7 +17,7 @@ from numpy.typing import ArrayLike
 from diarkit.audio import pcm
 from diarkit.audio.joining import converted, end_to_end, mixed, side_by_side
 from diarkit.audio.parts import Part, parts_of
-from diarkit.audio.source import Source, from_array
+from diarkit.audio.source import Source, from_array, from_raw
 from diarkit.core.arrays import Floats
 from diarkit.core.grid import RATE
 from diarkit.core.turns import Seconds
@@ -35,6 +36,7 @@ class Audio:
 
     path: Path | None
     _source: Source
+    label: str = ""  # for messages, in place of the path
 
     @classmethod
     def open(cls, path: PathLike | Self, track: int | None = None) -> Self:
@@ -47,6 +49,15 @@ class Audio:
             return cls(path, end_to_end([_probe(part, track) for part in parts_of(path)]))
         except OSError as error:
             raise DiarkitError(f"{path}: cannot read: {error.strerror or error}") from error
+
+    @classmethod
+    def open_raw(cls, path: Path, rate: int, channels: int) -> Self:
+        """Little-endian 16-bit PCM, with no header."""
+        _check_file(path)
+        seconds = path.stat().st_size / (2 * rate * channels)
+        return cls(
+            path, replace(from_raw(partial(path.open, "rb"), rate, channels), seconds=seconds)
+        )
 
     @classmethod
     def from_samples(cls, samples: ArrayLike, rate: int) -> Self:
@@ -66,7 +77,7 @@ class Audio:
         self._check_length(self.expected_seconds or 0)
 
     def __str__(self) -> str:
-        return str(self.path or "the audio")
+        return self.label or str(self.path or "the audio")
 
     @property
     def recording(self) -> str:
@@ -91,7 +102,7 @@ class Audio:
         """The size of an integer that holds each sample exactly, or None for floats."""
         return self._source.bits
 
-    def blocks(self) -> Iterator[Floats]:
+    def blocks(self, endless: bool = False) -> Iterator[Floats]:
         """The samples at their own rate, as [samples, channels] with full scale 1."""
         count = 0
         for block in self._source.read():
@@ -99,7 +110,7 @@ class Audio:
                 at = (count + np.isfinite(block).all(axis=1).argmin()) / self.rate
                 raise DiarkitError(f"{self}: has NaN or infinite samples at {at:.2f} s")
             count += len(block)
-            self._check_length(count / self.rate)
+            self._check_length(0 if endless else count / self.rate)
             yield block
 
     def mono(self) -> Iterator[Floats]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import zip_longest
+from itertools import count, zip_longest
 
 import numpy as np
 import soxr
@@ -48,6 +48,20 @@ def resampled(blocks: Iterator[Floats], old: int, new: int, channels: int) -> It
 def mixed(blocks: Iterable[Floats], old: int, new: int) -> Iterator[Floats]:
     """Blocks of [samples, 1] at the new rate."""
     return resampled((block[:, None] for block in downmix(blocks)), old, new, 1)
+
+
+class Mixer:
+    """`mixed`, for blocks that are pushed as they come."""
+
+    def __init__(self, old: int, new: int) -> None:
+        self._inbox = inbox = list[Floats]()
+        self._mix = downmix(inbox.pop() for _ in count())
+        self._stream = None if old == new else soxr.ResampleStream(old, new, 1)
+
+    def feed(self, block: Floats, last: bool) -> Floats:
+        self._inbox.append(block)
+        mono = np.ascontiguousarray(next(self._mix) if len(block) else block[:, 0])
+        return self._stream.resample_chunk(mono, last) if self._stream else mono
 
 
 def _bits(sources: Sequence[Source]) -> int | None:

@@ -3,10 +3,14 @@
 Time is the container's, as a player shows it: a late start or a hole in the sound is silence.
 """
 
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property, partial
+from io import RawIOBase
 from itertools import chain, groupby, repeat
+from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import av
@@ -29,6 +33,16 @@ BITS = {"u8": 16, "s16": 16, "s32": 32}
 LENIENT: dict[str, Any] = (
     {"metadata_errors": "replace"} if hasattr(InputContainer, "metadata_errors") else {}
 )
+# FFmpeg gets an open file with no name, and no protocols. So neither a name nor a playlist can make
+# it open anything else.
+SEALED = {"protocol_whitelist": "none"}
+# Without these it listens for seconds before it starts, and believes a piped WAV's length.
+PROMPTLY = SEALED | {
+    "analyzeduration": "100000",
+    "max_probe_packets": "1",
+    "max_size": "1024",
+    "ignore_length": "1",
+}
 
 
 def probe(part: Part, track: int | None) -> list[Source]:
@@ -44,35 +58,60 @@ def probe(part: Part, track: int | None) -> list[Source]:
         return sources
 
 
+def from_stream(file: RawIOBase, name: str, track: int | None) -> Source:
+    """The first track that is heard, a frame at a time. Nothing can be known of what is to come."""
+    with _refusing(name), warnings.catch_warnings(action="ignore"):  # of options that only WAV has
+        container = av.open(
+            SimpleNamespace(read=file.read, name=""), "r", container_options=PROMPTLY, **LENIENT
+        )
+    stream = container.streams.audio[choose_tracks(Path(name), container.streams.audio, track)[0]]
+
+    def blocks() -> Iterator[Floats]:
+        with container, _refusing(name):
+            yield from _as_floats(
+                _Decoder(Part(Path(name)), container, stream).frames(seekable=False), stream, 0
+            )
+
+    return Source(stream.codec_context.rate, stream.codec_context.channels, None, None, blocks)
+
+
 @contextmanager
 def _open(part: Part) -> Iterator[InputContainer]:
-    # FFmpeg gets an open file with no name, and no protocols. So neither a name nor a playlist
-    # can make it open anything else.
-    options = {"protocol_whitelist": "none"} | ({"ignore_length": "1"} if part.wav else {})
+    options = SEALED | ({"ignore_length": "1"} if part.wav else {})
+    with (
+        _refusing(part.path),
+        part.open() as file,
+        av.open(file, "r", container_options=options, **LENIENT) as opened,
+    ):
+        yield opened
+
+
+@contextmanager
+def _refusing(name: object) -> Iterator[None]:
     try:
-        with (
-            part.open() as file,
-            av.open(file, "r", container_options=options, **LENIENT) as opened,
-        ):
-            yield opened
+        yield
     except (av.FFmpegError, OSError) as error:
-        raise DiarkitError(f"{part.path}: is not audio, or is too damaged to read") from error
+        raise DiarkitError(f"{name}: is not audio, or is too damaged to read") from error
+
+
+def _as_floats(
+    frames: Iterator[av.AudioFrame], stream: av.AudioStream, seconds: Seconds
+) -> Iterator[Floats]:
+    rate, layout = stream.codec_context.rate, stream.codec_context.layout
+    # Most codecs decode to planar floats, but PyAV can crash on eight or more planes.
+    floats = "fltp" if layout.nb_channels < 8 else "flt"
+    # Joined files and broadcasts change their rate or channels part-way, which crashes a FIFO.
+    for _, alike in groupby(frames, _kind):
+        yield from _convert(_gather(alike, seconds), av.AudioResampler(floats, layout, rate))
 
 
 def read(part: Part, index: int = 0, damaged: bool = False) -> Iterator[Floats]:
     with _open(part) as container:
         stream = container.streams.audio[index]
-        rate, layout = stream.codec_context.rate, stream.codec_context.layout
-        # Most codecs decode to planar floats, but PyAV can crash on eight or more planes.
-        floats = "fltp" if layout.nb_channels < 8 else "flt"
-        decoder = _Decoder(part, container, stream)
-        count = 0
-        # Joined files and broadcasts change their rate or channels part-way, which crashes a FIFO.
-        for _, frames in groupby(decoder.frames(), _kind):
-            resampler = av.AudioResampler(floats, layout, rate)
-            for block in _convert(_gather(frames), resampler):
-                count += len(block)
-                yield block
+        rate, decoder, count = stream.codec_context.rate, _Decoder(part, container, stream), 0
+        for block in _as_floats(decoder.frames(), stream, BLOCK_SECONDS):
+            count += len(block)
+            yield block
         if count == 0 and decoder.damaged:
             raise DiarkitError(f"{part.path}: is not audio, or is too damaged to read")
         if damaged or decoder.damaged or decoder.ended_early():
@@ -87,9 +126,9 @@ class _Decoder:
         self.format = container.format.name.split(",")[0]
         self.clock, self.damaged = Clock(container), False
 
-    def frames(self) -> Iterator[av.AudioFrame]:
+    def frames(self, seekable: bool = True) -> Iterator[av.AudioFrame]:
         """The stream's frames, with silent ones where some are missing."""
-        is_bare, missing = self.format in bare.FORMATS, 0.0
+        is_bare, missing = seekable and self.format in bare.FORMATS, 0.0
         for lost, packet in self._intact() if is_bare else zip(repeat(0), self._packets()):
             if lost:
                 missing += lost * self._seconds_per_lost_byte
@@ -155,13 +194,13 @@ def _silence(like: av.AudioFrame, samples: int) -> Iterator[av.AudioFrame]:
         yield frame
 
 
-def _gather(frames: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame]:
+def _gather(frames: Iterator[av.AudioFrame], seconds: Seconds) -> Iterator[av.AudioFrame]:
     """Join small frames inside FFmpeg: converting each one would cost more than decoding it."""
     fifo = av.AudioFifo()
     for frame in frames:
         frame.pts = None
         fifo.write(frame)
-        if fifo.samples >= BLOCK_SECONDS * frame.rate:
+        if fifo.samples >= seconds * frame.rate:
             yield from filter(None, [fifo.read()])
     yield from filter(None, [fifo.read()])
 

@@ -1,6 +1,7 @@
 """What every decoder hands over, and the simplest decoder: an array."""
 
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -38,6 +39,26 @@ def from_array(samples: NDArray[Any], rate: int) -> Source:
         bits=None if samples.dtype.kind == "f" else 8 * samples.itemsize,
         read=lambda: (to_floats(columns[at : at + size]) for at in range(0, len(columns), size)),
     )
+
+
+def from_raw(
+    opened: Callable[[], AbstractContextManager[Any]], rate: int, channels: int, dtype: str = "<i2"
+) -> Source:
+    """A pipe's blocks are whatever it holds. Half a frame at the end is dropped."""
+    kind = np.dtype(dtype)
+    frame = channels * kind.itemsize
+
+    def read() -> Iterator[Floats]:
+        rest = b""
+        with opened() as file:
+            while data := file.read(BLOCK_SECONDS * rate * frame):
+                data = rest + data
+                whole = len(data) - len(data) % frame
+                if whole:
+                    yield to_floats(np.frombuffer(data[:whole], kind).reshape(-1, channels))
+                rest = data[whole:]
+
+    return Source(rate, channels, None, 16 if kind.kind == "i" else None, read)
 
 
 def to_floats(samples: NDArray[Any]) -> Floats:

@@ -12,6 +12,7 @@ from diarkit.errors import DiarkitError, DiarkitWarning, FailureWarning
 
 COMMANDS = [
     "run",
+    "live",
     "postprocess",
     "score",
     "label",

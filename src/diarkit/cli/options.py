@@ -1,5 +1,6 @@
 """The options that `run` and `postprocess` share. They are the arguments of `Settings.load`."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ import click
 from diarkit.config.layers import PRESETS
 
 FILE = click.Path(path_type=Path)
+STANDARD_INPUT = "standard input"
 COUNT = click.IntRange(1, 1000)
 
 track_option = click.option(
@@ -32,6 +34,30 @@ segmentation_model_option = click.option(
     "--segmentation-model", type=FILE, help="neural: a local ONNX file."
 )
 quiet_option = click.option("-q", "--quiet", is_flag=True, help="No progress or summary.")
+
+
+def raw_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    options = [
+        click.option(
+            "--raw", type=click.IntRange(1), metavar="RATE", help="The input is bare 16-bit PCM."
+        ),
+        click.option(
+            "--channels", type=click.IntRange(1), metavar="N", help="With --raw.  [default: 1]"
+        ),
+        click.option("--recording", metavar="ID", help="The id to give the turns."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def check_input(audio: Path, raw: int | None, channels: int | None) -> bool:
+    """Whether the audio is standard input."""
+    if channels and not raw:
+        raise click.UsageError("--channels goes with --raw; other formats state their own")
+    if (piped := str(audio) == "-") and (not sys.stdin or sys.stdin.isatty()):
+        raise click.UsageError("nothing is piped in; give a file, or pipe audio to this command")
+    return piped
 
 
 def settings_options(command: Callable[..., Any]) -> Callable[..., Any]:

@@ -1,11 +1,23 @@
+import sys
 import time
+from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
-from diarkit.cli.options import FILE, overwrite_option, settings_options, track_option
+from diarkit.cli.options import (
+    FILE,
+    STANDARD_INPUT,
+    check_input,
+    overwrite_option,
+    raw_options,
+    settings_options,
+    track_option,
+)
 from diarkit.cli.output import confidence_option, emit, format_option, prepare
+from diarkit.formats.names import as_id
 
 
 @click.command()
@@ -19,6 +31,7 @@ from diarkit.cli.output import confidence_option, emit, format_option, prepare
 @format_option
 @confidence_option
 @settings_options
+@raw_options
 @track_option
 @click.option("--no-postprocess", is_flag=True, help="Skip the three GMM stages.")
 @click.option("--speaker-per-channel", is_flag=True, help="Each channel or track is one person.")
@@ -48,6 +61,9 @@ def run(
     format: str | None,
     confidence: bool,
     quiet: bool,
+    raw: int | None,
+    channels: int | None,
+    recording: str | None,
     track: int | None,
     speaker_per_channel: bool,
     channel_names: tuple[str, ...],
@@ -63,14 +79,14 @@ def run(
 ) -> None:
     """Say who spoke when.
 
-    AUDIO is one or more audio or video files, or folders of them.
+    AUDIO is one or more audio or video files, or folders of them; or - for standard input.
 
     \b
     Examples: diarkit run talk.m4a -o talk.rttm
               diarkit run interviews/ -o turns/ --num-speakers 2
     """
     started = time.perf_counter()
-    from diarkit.audio import Audio
+    from diarkit.audio import Audio, streams
     from diarkit.cli import status
     from diarkit.cli.collection import Collection
     from diarkit.config.settings import Settings
@@ -96,7 +112,10 @@ def run(
         *settings.model_files,
     ]
 
+    piped = any(check_input(each, raw, channels) for each in audio)
     if many:
+        if piped or raw or recording:
+            raise click.UsageError("-, --raw and --recording are for one recording and one output")
         if target is None:
             raise click.UsageError("give a folder for the results, with -o DIR")
         if known:
@@ -118,10 +137,17 @@ def run(
     format = prepare(target, format, [*audio, *inputs])
     if skip_existing and target and target.is_file():
         return
-    source = Audio.open(audio[0], track)
-    with status.progress_bar(quiet) as progress:
-        result = job.diarize(source, speech, known, progress)
-    emit(result, target, format, audio[0], confidence)
+    with (
+        streams.saved(sys.stdin.buffer, STANDARD_INPUT) if piped else nullcontext(audio[0]) as path
+    ):
+        source = Audio.open_raw(path, raw, channels or 1) if raw else Audio.open(path, track)
+        if piped:  # its turns are found by its id, as a file's are by its name
+            namesake = Path(f"{recording}.wav") if recording else None
+            source = replace(source, path=namesake, label=STANDARD_INPUT)
+        with status.progress_bar(quiet) as progress:
+            result = job.diarize(source, speech, known, progress)
+    result = replace(result, recording=as_id(recording or ("stdin" if piped else result.recording)))
+    emit(result, target, format, None if piped else audio[0], confidence)
     if not quiet:
         taken = time.perf_counter() - started
         click.echo(status.summary(result, source.expected_seconds, taken), err=True)

@@ -1,6 +1,6 @@
 """Progress and summaries, on standard error."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from tqdm import tqdm
@@ -23,6 +23,20 @@ def progress_bar(quiet: bool) -> Iterator[Progress]:
             bar.update(fraction - bar.n)
 
         yield advance
+
+
+@contextmanager
+def status_line(quiet: bool) -> Iterator[Callable[[str], None]]:
+    """One line that is written over. Shown only on a terminal, and gone at the end."""
+    with tqdm(bar_format="{desc}", leave=False, disable=quiet or None) as line:
+
+        def show(text: str) -> None:
+            if not line.disable and text != line.desc:
+                line.set_description_str(text)
+                if not text:
+                    line.clear()
+
+        yield show
 
 
 def summary(diarization: Diarization, audio: Seconds | None, taken: Seconds) -> str:

@@ -177,6 +177,15 @@ class Settings(Section, frozen=True):
         tables = overlay(msgspec.to_builtins(self), self.postprocess)
         return msgspec.convert(tables, type(self))
 
+    def for_live(self) -> Self:
+        """Live turns come from the built-in network, which other presets' values do not suit."""
+        same = (self.models.voice, self.models.segmentation) == ("built-in", "none")
+        return (
+            self
+            if same and "voices" in self.stages
+            else replace(self.load(), speakers=self.speakers)
+        )
+
     @property
     def model_files(self) -> set[str]:
         """The models of `run` and of `postprocess`, some of which may be the user's files."""

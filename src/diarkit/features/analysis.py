@@ -46,11 +46,11 @@ def analyse(
 
     `naming` asks for embeddings even where no stage needs them.
     """
-    measure = partial(_measure, settings, models, naming or settings.needs_network)
+    each = partial(measure, settings, models, naming or settings.needs_network)
     stores: dict[str, bytearray] = defaultdict(bytearray)  # they grow without being copied
     arrays: Arrays = {"cepstra": np.zeros((0, STEP, 1 + spectra.CEPSTRA), np.float32)}
     count = 0
-    for samples, arrays in in_parallel(measure, chunks(blocks)):
+    for samples, arrays in in_parallel(each, chunks(blocks)):
         for name, array in arrays.items():
             stores[name] += array.tobytes()
         count += samples
@@ -81,7 +81,7 @@ def chunks(blocks: Iterable[Floats]) -> Iterator[Chunk]:
         yield Chunk(np.concatenate(waiting), slice(lead, size))
 
 
-def _measure(settings: Settings, models: Models, listen: bool, chunk: Chunk) -> tuple[int, Arrays]:
+def measure(settings: Settings, models: Models, listen: bool, chunk: Chunk) -> tuple[int, Arrays]:
     """The chunk's number of samples, and its features by name."""
     samples = np.pad(chunk.samples, (0, -len(chunk.samples) % STEP_SAMPLES), "edge")
     window = round(settings.features.window * RATE)

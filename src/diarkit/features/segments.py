@@ -1,5 +1,7 @@
 """Segments as evidence of who speaks: an embedding for each, and how much it counts."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from diarkit.algorithms.evidence import EmbeddedSegments, estimation_variance
@@ -18,15 +20,25 @@ REPLAY_REACH = 5000  # segments, or about two hours
 def embedded(
     segments: Labels, labels: Labels, embedder: Embedder, features: Features
 ) -> EmbeddedSegments:
-    """Scraps of speech and masked voices sound alike whoever speaks, so they count for less."""
-    embeddings, seconds = embedder.embed(segments), sizes(segments).astype(float) * STEP_SECONDS
-    # The built-in network gives a short embedding where it can make out little of a voice.
+    seconds = sizes(segments).astype(float) * STEP_SECONDS
     norms = totals(segments, lambda steps: np.linalg.norm(features.embeddings[steps], axis=1))
-    norms += 1e-9
-    clarity = np.minimum(norms / seconds / (norms.sum() / seconds.sum()), 1)
+    heard = weighted(embedder.embed(segments), seconds, norms, owners(segments, turns(labels)))
     replays = _replays(BuiltInEmbedder(features.embeddings).embed(segments))
-    weights = np.clip(seconds * clarity**2 / SEGMENT, 0.01, 1) / replays
-    variance = estimation_variance(embeddings, seconds, owners(segments, turns(labels)))
+    return replace(heard, seconds=heard.seconds / replays)
+
+
+def weighted(
+    embeddings: Doubles, seconds: Doubles, norms: Doubles, turns: Integers
+) -> EmbeddedSegments:
+    """Scraps of speech and masked voices sound alike whoever speaks, so they count for less.
+
+    `norms` sums the lengths of the steps' built-in embeddings, which are short where the network
+    can make out little of a voice.
+    """
+    norms = norms + 1e-9
+    clarity = np.minimum(norms / seconds / (norms.sum() / seconds.sum()), 1)
+    weights = np.clip(seconds * clarity**2 / SEGMENT, 0.01, 1)
+    variance = estimation_variance(embeddings, seconds, turns)
     return EmbeddedSegments(embeddings, weights * seconds, np.arange(len(seconds)), variance)
 
 

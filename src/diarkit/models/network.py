@@ -14,6 +14,7 @@ from scipy.special import expit
 from diarkit.core.arrays import Floats, blocks
 
 WEIGHTS = Path(__file__).with_name("voice.npz")
+EMBEDDING = 128
 LEVEL_BANDS = 60  # up to 4 kHz, so that telephone and wide-band audio get the same level
 LEVEL_REACH = 100  # frames
 FLOATS_IN_CACHE = 600_000

@@ -7,7 +7,7 @@ import numpy as np
 
 from diarkit.algorithms.agglomeration import Limits
 from diarkit.config.settings import NameSettings
-from diarkit.core.arrays import Doubles
+from diarkit.core.arrays import Doubles, Mask
 from diarkit.core.grid import to_steps
 from diarkit.core.intervals import speaker_spans
 from diarkit.core.labels import NOBODY, nearest, owners, sizes, turns
@@ -19,6 +19,12 @@ from diarkit.features.speakers import speaker_embeddings
 LONG_TURN = to_steps(5)  # shorter ones say too little about a voice
 
 
+def recognised(cosines: Doubles, settings: NameSettings) -> Mask:
+    """For [speakers, enrolled]: whether one enrolled embedding is close, and no other nearly as."""
+    *_, runner_up, best = np.sort(np.pad(cosines, ((0, 0), (1, 0)))).T
+    return (best >= settings.threshold) & (best - runner_up >= settings.margin)
+
+
 def identify(
     diarization: Diarization,
     features: Features,
@@ -27,19 +33,17 @@ def identify(
     enrolled: dict[str, Doubles],
     named_already: Container[str] = (),
 ) -> Diarization:
-    """A speaker is named when one enrolled embedding is close, and no other nearly as close."""
     labels = Timing(len(features), features.duration, speaker_spans(diarization)).labels
     if (labels == NOBODY).all():
         return diarization
     models = np.array(list(enrolled.values()))
     cosines = speaker_embeddings(labels, features) @ models.T
-    *_, runner_up, best = np.sort(np.pad(cosines, ((0, 0), (1, 0)))).T
-    sure = (best >= settings.threshold) & (best - runner_up >= settings.margin)
+    sure = recognised(cosines, settings)
     sure &= [speaker not in named_already for speaker in diarization.speakers]
 
     names: dict[str, str] = {}
     spare = len(diarization.speakers) - limits.fewest
-    for speaker in np.argsort(-best):
+    for speaker in np.argsort(-cosines.max(axis=1)):
         name = list(enrolled)[cosines[speaker].argmax()]
         repeated = name in names.values()
         if sure[speaker] and (spare > 0 or not repeated):

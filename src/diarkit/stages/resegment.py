@@ -14,7 +14,7 @@ from diarkit.algorithms.statistics import totals
 from diarkit.algorithms.viterbi import viterbi
 from diarkit.algorithms.whitening import whitening
 from diarkit.config.settings import ResegmentSettings
-from diarkit.core.arrays import Doubles, Floats, runs, unit
+from diarkit.core.arrays import Doubles, Floats, Integers, runs, unit
 from diarkit.core.grid import to_steps
 from diarkit.core.labels import (
     NOBODY,
@@ -46,7 +46,8 @@ def resegment(
 ) -> Labels:
     """Steps that have a speaker in `known` keep their labels."""
     speakers, labels = speakers_in(labels), compact(labels)
-    shared, directions = _discriminants(labels, features)
+    sums = totals(labels, features.embeddings.__getitem__)
+    shared, directions = discriminants(sums, sizes(labels), _whitening(labels, features))
     if settings.gmm_weight:
         models = features.ubm.adapted(totals(labels, features.gmm_statistics))
 
@@ -64,19 +65,18 @@ def resegment(
             scores += settings.label_prior * (result[:, None] == near)
             if known is not None:
                 scores[(known[steps, None] != NOBODY) & (result[:, None] != near)] = -np.inf
-            costs = _switch_costs(steps.start + np.flatnonzero(spoken), features, settings)
+            costs = switch_costs(steps.start + np.flatnonzero(spoken), features, settings)
             result[spoken] = near[viterbi(scores[spoken], costs)]
         return result
 
     return relabel(np.concatenate(list(in_parallel(decode, _stretches(labels)))), speakers)
 
 
-def _discriminants(labels: Labels, features: Features) -> tuple[Floats, Floats]:
+def discriminants(sums: Doubles, steps: Integers, damping: Doubles) -> tuple[Floats, Floats]:
     """What to take from each embedding, and each speaker's direction to score the rest by."""
-    lengths, sums = sizes(labels)[:, None], totals(labels, features.embeddings.__getitem__)
+    lengths = steps[:, None]
     # Half of what all the voices share is taken away: it is the channel, or else one speaker.
     shared = sums.sum(axis=0) / lengths.sum() / 2
-    damping = _whitening(labels, features)
     centres = (sums / lengths - shared) @ damping
     scale = (np.linalg.norm(centres, axis=1) @ lengths).item() / lengths.sum() + 1e-12
     directions = unit(centres) * np.sqrt(lengths / (lengths + HALF_TRUSTED)) / scale
@@ -114,7 +114,7 @@ def _by_local_speaker(scores: Floats, steps: slice, features: Features) -> Float
     return shared
 
 
-def _switch_costs(spoken: Labels, features: Features, settings: ResegmentSettings) -> Floats:
+def switch_costs(spoken: Labels, features: Features, settings: ResegmentSettings) -> Floats:
     costs = settings.switch_cost * np.where(features.prominent[spoken].any(axis=1), 1, DIP_SHARE)
     if features.local_speakers.size:
         heard = features.local_speakers[spoken].argmax(axis=1)
