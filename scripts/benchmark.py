@@ -9,7 +9,7 @@ import argparse
 import warnings
 from pathlib import Path
 
-from measuring import accuracy, archives, confidence, editor, embeddings, names, papers, speed
+from measuring import accuracy, archives, confidence, editor, embeddings, live, names, papers, speed
 from measuring.bench import Bench, read_sets
 
 from diarkit import DiarkitWarning
@@ -21,6 +21,7 @@ PARTS = {
         *(accuracy.known, confidence.confidence, editor.editor),
         *(embeddings.embeddings, names.names, papers.calls, papers.broadcasts),
         *(archives.links, archives.archive_costs, archives.tuning),
+        *(live.live, live.live_costs),
         *(speed.speed, speed.sizes, speed.commands, speed.scoring, speed.collection),
     )
 }
