@@ -57,3 +57,15 @@ def test_gains_are_the_likelihoods_of_the_adapted_mixture(frames):
     assert gains(statistics, mixture.adapted(statistics)).item() == pytest.approx(
         expected, rel=1e-3
     )
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_the_quick_fit_is_scikit_learns():
+    rng = np.random.default_rng(0)
+    frames = (rng.normal(size=(2000, 6)) + 2 * rng.integers(0, 2, (2000, 6))).astype(np.float32)
+    options = {"reg_covar": 0.01, "tol": 0, "init_params": "k-means++", "random_state": 0}
+    theirs = GaussianMixture(16, covariance_type="diag", max_iter=8, **options).fit(
+        frames.astype(float)
+    )
+    ours = Gmm.fit(frames, 16, 8)
+    assert ours.log_likelihoods(frames) == pytest.approx(theirs.score_samples(frames), abs=0.01)

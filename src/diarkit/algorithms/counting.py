@@ -13,6 +13,7 @@ from diarkit.algorithms.evidence import EmbeddedSegments, evidence, evidence_of_
 from diarkit.algorithms.statistics import pool, unpack
 from diarkit.core.arrays import Doubles, Integers, Mask, blocks, unit
 from diarkit.core.labels import compact
+from diarkit.runtime.parallel import in_parallel
 
 PLAIN = -1.0  # evidence under which two clusters are plainly one person
 CLOSE_CALL = 0.2
@@ -73,7 +74,8 @@ def count(
     """
     split_over = max(split_over, merge_under)  # or what is split would be merged again
     clusters = merged(segments, clusters, merge_under, Limits())
-    options = {c: splits(segments, clusters == c, split_over) for c in range(clusters.max() + 1)}
+    members = (clusters == cluster for cluster in range(clusters.max() + 1))
+    options = dict(enumerate(in_parallel(partial(splits, segments, threshold=split_over), members)))
     while choices := [split for each in options.values() for split in each]:
         best = max(choices, key=lambda split: split.evidence)
         if best.evidence <= 0:

@@ -1,11 +1,10 @@
-"""Diagonal Gaussian mixtures: fitted by scikit-learn, adapted and scored from statistics.
+"""Diagonal Gaussian mixtures: fitted, and then adapted and scored from statistics.
 
 A speaker's GMM is the recording's UBM with its means moved towards that speaker's frames (MAP
 adaptation, Reynolds et al. 2000). With each frame's components held fixed, the log likelihood is
 linear in the frames' *statistics*, so scoring every cluster against every other is one product.
 """
 
-import warnings
 from dataclasses import dataclass
 from typing import Self
 
@@ -15,6 +14,7 @@ from diarkit.algorithms.statistics import pack, unpack
 from diarkit.core.arrays import Doubles, Floats
 
 FRAMES_PER_COMPONENT = 40
+VARIANCE_FLOOR = 0.01
 RELEVANCE = 8  # the frames that a component needs to move half way
 
 
@@ -26,23 +26,16 @@ class Gmm:
 
     @classmethod
     def fit(cls, frames: Floats, components: int, rounds: int) -> Self:
-        """From frames [n, d], at least two. Too few frames get fewer components."""
-        from sklearn.exceptions import ConvergenceWarning
-        from sklearn.mixture import GaussianMixture
-
-        model = GaussianMixture(
-            int(np.clip(len(frames) // FRAMES_PER_COMPONENT, 1, components)),
-            covariance_type="diag",
-            reg_covar=0.01,
-            max_iter=rounds,
-            init_params="k-means++",
-            random_state=0,
-        )
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            model.fit(frames.astype(np.float64))
-        return cls(
-            *(a.astype(np.float32) for a in (model.weights_, model.means_, model.covariances_))
-        )
+        """A few rounds of EM on frames [n, d]. scikit-learn takes far longer just to import."""
+        seeds = frames[_far_apart(frames.astype(np.float64), supported(len(frames), components))]
+        gmm = cls(np.ones(len(seeds), np.float32), seeds, np.full_like(seeds, VARIANCE_FLOOR))
+        powers = pack(np.c_[frames, np.square(frames, dtype=np.float64)], np.ones(len(frames)))
+        for _ in range(rounds):
+            counts, sums = unpack(gmm._posteriors(frames)[0] @ powers)
+            means, squares = np.split(sums / counts[:, None], 2, axis=1)
+            fitted = counts / len(frames), means, np.maximum(squares - means**2, 0) + VARIANCE_FLOOR
+            gmm = cls(*(each.astype(np.float32) for each in fitted))
+        return gmm
 
     def log_likelihoods(self, frames: Floats) -> Floats:
         """[..., d] -> [...]."""
@@ -73,6 +66,28 @@ class Gmm:
         shares = np.exp(np.maximum(joint, -30, out=joint), out=joint)  # denormals are slow
         total = shares.sum(axis=0)
         return shares / total, peak + np.log(total)
+
+
+def supported(frames: int, components: int) -> int:
+    """Too few frames get fewer components."""
+    return max(1, min(frames // FRAMES_PER_COMPONENT, components))
+
+
+def _far_apart(points: Doubles, count: int) -> list[int]:
+    """Greedy k-means++ (Arthur and Vassilvitskii 2007): the best of a few draws, each time."""
+    random, squares = np.random.RandomState(0), np.square(points).sum(axis=1)
+    chosen, nearest = [], np.full(len(points), np.inf)
+    drawn = (random.random(1) * len(points)).astype(int)
+    for _ in range(count):
+        distances = np.minimum(
+            squares + squares[drawn, None] - 2 * points[drawn] @ points.T, nearest
+        )
+        best = distances.sum(axis=1).argmin()
+        chosen.append(int(drawn[best]))
+        nearest = distances[best].clip(0)
+        odds = nearest.cumsum()
+        drawn = np.searchsorted(odds, odds[-1] * random.random(2 + int(np.log(count))))
+    return chosen
 
 
 def gains(statistics: Floats | Doubles, models: Floats) -> Floats:

@@ -16,18 +16,27 @@ def viterbi(scores: Floats, switch_costs: Floats) -> Integers:
     order = np.argsort(-lengths, kind="stable")
     starts, lengths = starts[order], lengths[order]
     still_running = np.searchsorted(-lengths, -np.arange(lengths[0]))
-    rows = [starts[:count] + offset for offset, count in enumerate(still_running)]
+    # Laid out with every stretch's first step, then every second step, and so on.
+    edges = np.r_[0, still_running.cumsum()]
+    offsets = np.arange(lengths[0]).repeat(still_running)
+    steps = starts[np.arange(len(scores)) - edges[offsets]] + offsets
+    bounds = zip(edges.tolist(), edges[1:].tolist(), edges[2:].tolist(), strict=False)
+    pairs = [
+        (slice(first, first + last - middle), slice(middle, last)) for first, middle, last in bounds
+    ]
 
     # behind[t, s]: how far the best path that ends in s lies behind the best of all.
-    behind = scores.copy()
-    for offset, row in enumerate(rows):
-        here = behind[row]
-        if offset:
-            here += np.maximum(behind[row - 1], -switch_costs[row, None])
-        behind[row] = here - here.max(axis=1, keepdims=True)
+    behind, switch = scores[steps], -switch_costs[steps, None]
+    behind[: edges[1]] -= behind[: edges[1]].max(axis=1, keepdims=True)
+    for before, now in pairs:
+        here = behind[now]
+        here += np.maximum(behind[before], switch[now])
+        here -= here.max(axis=1, keepdims=True)
 
-    path = behind.argmax(axis=1)
-    for row in reversed(rows[1:]):
-        stays = row[behind[row - 1, path[row]] >= -switch_costs[row]]
-        path[stays - 1] = path[stays]
+    states, rows = behind.argmax(axis=1), np.arange(len(scores))
+    for before, now in reversed(pairs):
+        stays = behind[rows[before], states[now]] >= switch[now, 0]
+        np.copyto(states[before], states[now], where=stays)
+    path = np.empty_like(states)
+    path[steps] = states
     return path

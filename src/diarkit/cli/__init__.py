@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import signal
 import warnings
 from importlib import import_module
@@ -68,6 +69,8 @@ class Diarkit(click.Group):
 @click.version_option(package_name="diarkit")
 def main() -> None:
     """Say who spoke when in a recording. Start with: diarkit run audio.wav -o out.rttm"""
+    # We run our own threads. BLAS would start one per core, here and in each worker, to no use.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing scipy makes a great many objects and hardly any garbage: look less often.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

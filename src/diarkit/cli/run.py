@@ -88,7 +88,6 @@ def run(
     started = time.perf_counter()
     from diarkit.audio import Audio, streams
     from diarkit.cli import status
-    from diarkit.cli.collection import Collection
     from diarkit.config.settings import Settings
     from diarkit.runtime.folders import files_in
     from diarkit.tasks.collection.job import Job
@@ -120,6 +119,8 @@ def run(
             raise click.UsageError("give a folder for the results, with -o DIR")
         if known:
             raise click.UsageError("--known is for one recording; give one, and a file with -o")
+        from diarkit.cli.collection import Collection
+
         collection = Collection(
             target,
             format or "rttm",

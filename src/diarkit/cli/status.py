@@ -1,9 +1,8 @@
 """Progress and summaries, on standard error."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-
-from tqdm import tqdm
 
 from diarkit.core.intervals import talk_time
 from diarkit.core.turns import Diarization, Seconds
@@ -15,8 +14,13 @@ MOST_LISTED = 8
 @contextmanager
 def progress_bar(quiet: bool) -> Iterator[Progress]:
     """Shown only on a terminal, and gone when the work is done."""
+    if quiet or not sys.stderr.isatty():
+        yield lambda *_: None
+        return
+    from tqdm import tqdm  # slow to import
+
     layout = "{desc:<10} {percentage:3.0f}% {bar} {elapsed}"
-    with tqdm(total=1, bar_format=layout, leave=False, disable=quiet or None) as bar:
+    with tqdm(total=1, bar_format=layout, leave=False) as bar:
 
         def advance(step: str, fraction: float) -> None:
             bar.set_description_str(step, refresh=False)
@@ -28,6 +32,8 @@ def progress_bar(quiet: bool) -> Iterator[Progress]:
 @contextmanager
 def status_line(quiet: bool) -> Iterator[Callable[[str], None]]:
     """One line that is written over. Shown only on a terminal, and gone at the end."""
+    from tqdm import tqdm
+
     with tqdm(bar_format="{desc}", leave=False, disable=quiet or None) as line:
 
         def show(text: str) -> None:

@@ -17,7 +17,7 @@ WEIGHTS = Path(__file__).with_name("voice.npz")
 EMBEDDING = 128
 LEVEL_BANDS = 60  # up to 4 kHz, so that telephone and wide-band audio get the same level
 LEVEL_REACH = 100  # frames
-FLOATS_IN_CACHE = 600_000
+FLOATS_IN_CACHE = 200_000
 
 
 def levelled(bands: Floats) -> Floats:
@@ -59,21 +59,29 @@ def _layer(
     """A convolution as matrix products: [time, frequency, channels] in and out, padded in time."""
     weights, bias = _parameters(name)
     reach = dilation * (len(weights) - 1) + 1
-    if padding := (reach - stride[0]) // 2:
-        x = np.pad(x, ((padding, padding), (0, 0), (0, 0)))
-    windows = sliding_window_view(x, (reach, *weights.shape[1:3]))
-    patches = windows[:: stride[0], :: stride[1], 0, ::dilation]
-    matrix = weights.reshape(-1, len(bias))
+    padding, matrix = (reach - stride[0]) // 2, weights.reshape(-1, len(bias))
+    width = (x.shape[1] - weights.shape[1]) // stride[1] + 1
 
-    y = np.empty((*patches.shape[:2], len(bias)), np.float32)
-    biases = np.tile(bias, (y.shape[1], 1))
-    for rows in blocks(len(y), FLOATS_IN_CACHE // patches[0].size):
-        part = y[rows]
-        np.matmul(patches[rows].reshape(-1, len(matrix)), matrix, out=part.reshape(-1, len(bias)))
+    y = np.empty((len(x) // stride[0], width, len(bias)), np.float32)
+    biases = np.tile(bias, (width, 1))
+    for rows in blocks(len(y), FLOATS_IN_CACHE // (width * len(matrix))):
+        heard = _rows(x, rows.start * stride[0] - padding, rows.stop * stride[0] + padding)
+        windows = sliding_window_view(heard, (reach, *weights.shape[1:3]))
+        patches, part = windows[:: stride[0], :: stride[1], 0, ::dilation], y[rows]
+        np.matmul(patches.reshape(-1, len(matrix)), matrix, out=part.reshape(-1, len(bias)))
         part += biases
         if relu:
             np.maximum(part, 0, out=part)
     return y
+
+
+def _rows(x: Floats, first: int, last: int) -> Floats:
+    """With zeros beyond either end. Padding all of it at once would copy it."""
+    if first >= 0 and last <= len(x):
+        return x[first:last]
+    rows = np.zeros((last - first, *x.shape[1:]), x.dtype)
+    rows[max(-first, 0) : len(x) - first] = x[max(first, 0) : last]
+    return rows
 
 
 @cache

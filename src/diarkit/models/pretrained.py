@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from diarkit.core.arrays import Doubles, Floats, Integers, runs, unit
+from diarkit.core.arrays import Doubles, Floats, Integers, blocks, runs, unit
 from diarkit.core.grid import BANDS, HOP, RATE, STEP
 from diarkit.core.labels import NOBODY, Labels, compact, positions, sizes
 from diarkit.errors import DiarkitError
@@ -14,6 +14,7 @@ from diarkit.runtime.parallel import in_parallel
 
 OLDEST_RUNTIME = (1, 29)
 WINDOW = 125  # steps: the 10 s that the segmentation model hears at once
+BATCH = 3  # windows; its LSTM is a quarter faster with several, and more would only take memory
 # Its frame i is made from 991 samples that start at sample 270 i.
 FRAME_STEP, FRAME_CENTRE = 270, 495
 # Which of its three local speakers talk in each of its seven classes.
@@ -55,16 +56,18 @@ class OnnxModel:
 
 class SegmentationModel(OnnxModel):
     def __init__(self, path: Path) -> None:
-        super().__init__(path, "segmentation", (1, 1, RATE), 3)
+        super().__init__(path, "segmentation", (BATCH, 1, RATE), 3)
 
     def listen(self, samples: Floats, own: slice) -> dict[str, Floats]:
         """`Features.speech`, `.overlap` and `.local_speakers`, filled in for the steps in `own`."""
         hops = (samples - samples.mean()).reshape(-1, STEP * HOP)
         hops *= USUAL_LEVEL / (hops.std() + 1e-9)
         classes = np.zeros((len(hops), len(CLASSES)), np.float32)
-        for start in range(own.start, own.stop, WINDOW):
-            window = hops[start : start + WINDOW]
-            classes[start : start + WINDOW] = self._classify(window)[: len(window)]
+        count = -(-(own.stop - own.start) // WINDOW)
+        heard = slice(own.start, min(own.start + count * WINDOW, len(hops)))
+        windows = np.pad(hops[heard], ((0, own.start + count * WINDOW - heard.stop), (0, 0)))
+        batches = (windows.reshape(count, 1, -1)[rows] for rows in blocks(count, BATCH))
+        classes[heard] = np.vstack([self._classify(each) for each in batches])[: len(hops[heard])]
         silence = classes[:, 0].clip(1e-4, 1 - 1e-4)
         return {
             "speech": np.log((1 - silence) / silence),
@@ -72,13 +75,12 @@ class SegmentationModel(OnnxModel):
             "local_speakers": (classes @ CLASSES).astype(np.float32),
         }
 
-    def _classify(self, window: Floats) -> Floats:
-        """[steps, samples] -> [WINDOW, classes]: the mean over the frames centred in each step."""
-        padded = np.pad(window, ((0, WINDOW - len(window)), (0, 0)))
-        chances = np.exp(self.run(padded.reshape(1, 1, -1))[0])
-        steps = (FRAME_CENTRE + FRAME_STEP * np.arange(len(chances))) // (STEP * HOP)
+    def _classify(self, windows: Floats) -> Floats:
+        """[n, 1, samples] -> [n * WINDOW, classes]: the mean of the frames centred in each step."""
+        chances = np.exp(self.run(windows))
+        steps = (FRAME_CENTRE + FRAME_STEP * np.arange(chances.shape[1])) // (STEP * HOP)
         starts, ends, _ = runs(steps)
-        return np.add.reduceat(chances, starts) / (ends - starts)[:, None]
+        return np.vstack(np.add.reduceat(chances, starts, axis=1) / (ends - starts)[:, None])
 
 
 class EmbeddingNetwork(OnnxModel):

@@ -1,13 +1,17 @@
 """Fit the non-speech GMM that the `refine` stage uses, on a user's own audio."""
 
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.mixture import GaussianMixture
 
-from diarkit.algorithms.gmm import Gmm
+from diarkit.algorithms.gmm import VARIANCE_FLOOR, Gmm, supported
 from diarkit.audio import Audio
 from diarkit.config.settings import Settings
+from diarkit.core.arrays import Doubles
 from diarkit.core.grid import STEP_SECONDS, to_steps
 from diarkit.core.intervals import as_spans, covers, turn_spans
 from diarkit.errors import DiarkitError
@@ -44,4 +48,18 @@ def train(recordings: Iterable[tuple[PathLike, PathLike | None]], output: PathLi
             frames += list(features.gmm_frames(quiet[:: 1 + len(quiet) // STEPS_PER_RECORDING]))
         if len(frames) < to_steps(LEAST_SECONDS):
             raise DiarkitError(f"training needs at least {LEAST_SECONDS} s without speech")
-        non_speech.save(Gmm.fit(np.concatenate(frames), COMPONENTS, ROUNDS), output)
+        non_speech.save(_fitted(np.concatenate(frames, dtype=np.float64)), output)
+
+
+def _fitted(frames: Doubles) -> Gmm:
+    model = GaussianMixture(
+        supported(len(frames), COMPONENTS),
+        covariance_type="diag",
+        reg_covar=VARIANCE_FLOOR,
+        max_iter=ROUNDS,
+        init_params="k-means++",
+        random_state=0,
+    )
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        model.fit(frames)
+    return Gmm(*(a.astype(np.float32) for a in (model.weights_, model.means_, model.covariances_)))

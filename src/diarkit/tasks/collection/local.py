@@ -14,8 +14,6 @@ from diarkit.tasks.collection.job import Job, Outcome, Outcomes, Tasks
 
 def run_locally(job: Job, tasks: Tasks, processes: int) -> Outcomes:
     """Each worker is a pool of its own, as one death breaks a whole pool and hides whose it was."""
-    # Workers inherit this. Their BLAS would else start a thread per core, only to leave it idle.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     waiting = deque(tasks)
     running: dict[Future[Outcome], tuple[Path, ProcessPoolExecutor]] = {}
     workers: list[ProcessPoolExecutor] = []
