@@ -14,7 +14,6 @@ from typing import NamedTuple
 import manifests
 import numpy as np
 import soundfile
-import soxr
 from measuring.bench import SCRIPTS, Bench, table
 from voice_training.clips import clips_of
 
@@ -52,17 +51,15 @@ def run_command(bench: Bench, preset: str, audio: Path) -> list[object]:
     return [DIARKIT, "run", audio, "-o", audio.with_suffix(".rttm"), *bench.arguments(preset)]
 
 
-def joined(bench: Bench, seconds: int, form: str = "wav") -> Path:
+def joined(bench: Bench, seconds: int) -> Path:
     """The sets' recordings end to end, and over again until there is enough."""
-    path = bench.work / "long" / f"joined{seconds}.{form}"
+    path = bench.work / "long" / f"joined{seconds}.wav"
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-        rate, channels = (RATE, 1) if form == "wav" else (44100, 2)
-        with soundfile.SoundFile(path, "w", rate, channels) as sound:
+        with soundfile.SoundFile(path, "w", RATE, 1) as sound:
             blocks = (block for each in cycle(bench.recordings) for block in _seconds(each.audio))
-            stream = soxr.ResampleStream(RATE, rate, 1)
             for block in islice(blocks, OPENING, OPENING + seconds):
-                sound.write(np.outer(stream.resample_chunk(block), [1, 0.9][:channels]))
+                sound.write(block)
     return path
 
 
@@ -96,35 +93,51 @@ def speed(bench: Bench) -> None:
         cost(*bench.peer_command(peer, out, joined(bench, 300)))  # senko's first run compiles
         rows[peer] = [cost(*bench.peer_command(peer, out, audio)) for audio in inputs]
     table("`run`, whole process", ["30 s", "1 h"], rows)
+    pairs = [("default", "senko"), ("neural", "senko"), ("bic-broadcast", "s4d")]
+    ratios = {
+        f"`{preset}` against {peer}": [
+            f"{rows[peer][1].seconds / rows[f'`{preset}`'][1].seconds:.1f}"
+        ]
+        for preset, peer in pairs
+        if peer in rows
+    }
+    table("An hour", ["times as fast"], ratios)
 
 
 def sizes(bench: Bench) -> None:
-    inputs = {
-        "10 s": joined(bench, 10),
-        "5 min": joined(bench, 300),
-        "1 h, 44.1 kHz stereo": joined(bench, HOUR, "stereo.wav"),
-        "1 h, MP3": joined(bench, HOUR, "stereo.mp3"),
-        "10 h": joined(bench, 10 * HOUR),
+    """It needs ffmpeg."""
+    hour, example = joined(bench, HOUR), SCRIPTS.parent / "examples" / "conversation.flac"
+    lines = {
+        "`diarkit --help`": ([DIARKIT, "--help"], 9),
+        "The example, 38 s": ([DIARKIT, "run", example], 9),
+        "1 h of 16 kHz WAV": ([DIARKIT, "run", hour], 3),
     }
+    for form in ("mp3", "m4a"):
+        packed = hour.with_suffix(f".{form}")
+        if not packed.exists():
+            cost(["ffmpeg", "-i", hour, "-ar", 44100, "-ac", 2, "-b:a", "128k", packed])
+        lines[f"1 h of 44.1 kHz stereo {form.upper()}"] = [DIARKIT, "run", packed], 3
+        lines[f"ffmpeg, only decoding that {form.upper()}"] = (
+            ["ffmpeg", "-i", packed, "-f", "null", "-"],
+            3,
+        )
     if bench.speakers:
-        inputs["1 h, 250 speakers"] = many_speakers(bench)
-    presets = ("default", "neural", "bic-broadcast")
-    rows = {
-        name: [cost(run_command(bench, preset, audio)) for preset in presets]
-        for name, audio in inputs.items()
-    }
-    table("`run` on", [f"`{preset}`" for preset in presets], rows)
+        lines["1 h, 250 speakers"] = [DIARKIT, "run", many_speakers(bench)], 3
+    lines["10 h"] = [DIARKIT, "run", joined(bench, 10 * HOUR)], 1
+    rows = {name: [cost(words, repeats=repeats)] for name, (words, repeats) in lines.items()}
+    table("`default`", ["cost"], rows)
 
 
 def commands(bench: Bench) -> None:
     out = bench.work / "long" / "out"
     transcript = SCRIPTS.parent / "examples" / "conversation.json"
     columns = {}
-    for name, seconds in {"10 s": 10, "5 min": 300, "1 h": HOUR, "10 h": 10 * HOUR}.items():
+    for name, seconds in {"10 s": 10, "1 h": HOUR}.items():
         audio = joined(bench, seconds)
         turns = audio.with_suffix(".rttm")
-        started = time.perf_counter()
         diarkit.write(diarkit.diarize(audio), turns)
+        started = time.perf_counter()
+        diarkit.diarize(audio)
         column = {
             "`diarkit.diarize`, in a running Python": f"{time.perf_counter() - started:.2f} s"
         }
@@ -133,6 +146,8 @@ def commands(bench: Bench) -> None:
             "postprocess": [turns, audio],
             "score": [turns, turns],
             "convert": [turns, "-o", out / "turns.TextGrid"],
+            "stats": [turns],
+            "embed": [turns, audio, "-o", out / "speakers.npz"],
             "label": [turns, transcript, "-o", out / "talk.srt"],
             "split": [turns, audio, "-o", out / "clips"],
             "report": [turns, audio, "-o", out / "page.html"],
@@ -164,13 +179,13 @@ def scoring(bench: Bench) -> None:
 
 
 def collection(bench: Bench) -> None:
-    folder = bench.work / "long" / "short"
+    whole, folder = joined(bench, 1000 * 60), bench.work / "long" / "short"
     folder.mkdir(parents=True, exist_ok=True)
-    for index, clip in enumerate(islice(soundfile.blocks(joined(bench, 2 * HOUR), 30 * RATE), 200)):
+    for index, clip in enumerate(soundfile.blocks(whole, 60 * RATE, dtype="int16")):
         soundfile.write(folder / f"{index}.wav", clip, RATE)
-    command = [DIARKIT, "run", folder, "-o", folder.with_name("short_out"), "--overwrite", "-j"]
+    out = folder.with_name("short_out")
     rows = {
-        "`-j 1` on one core": [f"{cost(['taskset', '-c', 0, *command, 1]).seconds:.1f} s"],
-        "`-j 2`": [f"{cost([*command, 2]).seconds:.1f} s"],
+        "As 1,000 files": [cost([DIARKIT, "run", folder, "-o", out, "--overwrite"])],
+        "As one": [cost([DIARKIT, "run", whole])],
     }
-    table("200 files of 30 s", ["time"], rows)
+    table("1,000 minutes", ["cost"], rows)
