@@ -41,7 +41,7 @@ def test_the_users_own_values_hold_for_postprocess_too():
 def test_a_preset_saved_by_the_first_release_opens_with_todays_distances(preset):
     with pytest.warns(DiarkitWarning, match="voices.noise.*no longer used"):
         stored = Settings.load(
-            preset=preset, config=ROOT / f"tests/cases/settings-0.1/{preset}.toml"
+            preset=preset, config=ROOT / f"tests/cases/release-0.1/{preset}.toml"
         )
     today = Settings.load(preset=preset)
     for old, new in ((stored, today), (stored.for_given_turns(), today.for_given_turns())):

@@ -79,6 +79,13 @@ def test_another_rate_in_mono(cli, audio, tmp_path):
     assert (about.samplerate, about.channels, about.duration) == (16000, 1, 4.5)
 
 
+def test_a_manifest_keeps_the_clips_that_are_still_there(audio):
+    listed(TURNS, audio)
+    other = Diarization("other", [Turn(0, 1, "Cy")])
+    assert len(listed(other, audio)) == 4
+    assert listed(TURNS, audio, min_duration=4, overwrite=True) == [("Ann", 0, 4), ("Cy", 0, 1)]
+
+
 def test_refusals(audio, tmp_path):
     unrated = Diarization("talk", [replace(turn, confidence=None) for turn in TURNS.turns])
     with pytest.raises(DiarkitError, match="no confidence"):

@@ -72,7 +72,7 @@ def evidence_of_sums(
     oddness = 1 + odd * np.add.outer(1 / seconds, 1 / seconds)
     # Separation makes up for smallness, but not for distance: two microphones are well apart too.
     clearness = np.minimum(separation / USUAL_SEPARATION / oddness, 1)
-    return np.log(clearness * distances(statistics, estimation_variance) / threshold)
+    return np.log(clearness * distances(statistics, estimation_variance) / (threshold or 1e-9))
 
 
 def evidence(segments: EmbeddedSegments, clusters: Integers, threshold: float) -> Doubles:

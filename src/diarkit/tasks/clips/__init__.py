@@ -1,19 +1,16 @@
 """Cutting recordings into one audio file per speaker or per turn."""
 
-import json
-import os
 from pathlib import Path
 from typing import Literal
 
-import soundfile
-
 from diarkit.audio import Audio
 from diarkit.core.intervals import as_spans, speaker_spans
-from diarkit.core.turns import Diarization, Seconds, person
+from diarkit.core.turns import Diarization, Seconds
 from diarkit.errors import DiarkitError, warn
 from diarkit.formats.names import distinct, numbered, on_any_disk, safe_name
-from diarkit.runtime.files import PathLike, check_outputs, identity, write_text
+from diarkit.runtime.files import PathLike, check_outputs, identity
 from diarkit.runtime.folders import files_in
+from diarkit.tasks.clips.manifest import add_to
 from diarkit.tasks.clips.selection import Selection
 from diarkit.tasks.clips.writing import Clip, mark, mark_of, write
 from diarkit.tasks.collection.pairs import each_with_audio, is_folder
@@ -61,11 +58,12 @@ def split(
         chosen, home = selection.of(given, sound), folder / name
         if not chosen.turns:
             warn(f"{sound}: there are no turns to cut, so no files were written")
+            return []
         prefix, earlier = _own_clips(home, given.recording)
         clips = _plan(chosen, home / prefix, format, per_turn or bool(max_duration))
         outputs = dict.fromkeys([*(clip.path for clip in clips), *earlier])
         check_outputs(outputs, [turns, sound.path], overwrite)
-        clips = write(clips, sound.converted(rate, mono), given, overwrite) if clips else []
+        clips = write(clips, sound.converted(rate, mono), given, overwrite)
         written = {identity(clip.path) for clip in clips}
         for path in earlier:
             if path.exists() and identity(path) not in written:
@@ -74,7 +72,7 @@ def split(
 
     clips = [c for own in each_with_audio(turns, audio, cut, recording, track) for c in own]
     if manifest:
-        write_text(Path(manifest), "".join(_entry(*each, Path(manifest)) for each in clips))
+        add_to(Path(manifest), clips)
     return [clip.path for _, clip in clips]
 
 
@@ -105,16 +103,3 @@ def _plan(diarization: Diarization, prefix: Path, format: str, per_turn: bool) -
         )
         for number, turn in enumerate(turns, 1)
     ]
-
-
-def _entry(recording: str, clip: Clip, manifest: Path) -> str:
-    """A line of NeMo's manifests. Its `label` is one person in all the recordings."""
-    entry = {
-        "audio_filepath": Path(os.path.relpath(clip.path, manifest.parent)).as_posix(),
-        "duration": round(soundfile.info(clip.path).duration, 6),
-        "label": person(recording, clip.speaker),
-        "text": "",
-        "recording": recording,
-        "recording_start": round(float(clip.spans[0, 0]), 3),
-    }
-    return json.dumps(entry) + "\n"
