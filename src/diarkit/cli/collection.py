@@ -45,7 +45,7 @@ class Collection:
     overwrite: bool
     quiet: bool
 
-    def run(self, job: Job, audio: Iterable[Path], other_inputs: list[object]) -> None:
+    def run(self, job: Job, audio: Iterable[Path], other_inputs: list[Path]) -> None:
         started = time.perf_counter()
         check_folder(self.folder)
         found = find_recordings(audio)
@@ -96,7 +96,7 @@ class Collection:
         with locked(self.folder / "diarkit-people"):
             yield People(self.folder, job.settings, model, [entry.recording for entry in entries])
 
-    def _entries(self, found: Found, other_inputs: list[object]) -> dict[Path, Entry]:
+    def _entries(self, found: Found, other_inputs: list[Path]) -> dict[Path, Entry]:
         """The recordings to do, once it is sure that their outputs can be written."""
         suffix = formats.FORMATS[self.format]
         entries = {

@@ -1,5 +1,6 @@
 import sys
 import time
+from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -97,19 +98,15 @@ def run(
     many = len(audio) > 1 or audio[0].is_dir() or scheduler or into_folder or link
     if per_channel := speaker_per_channel or bool(channel_names):
         by_voice = {"speech": speech, "known": known, "voices": voices, "link": link}
-        _refuse_beside_channels(
-            by_voice | ({} if many else options)
-        )  # a folder may have mono calls
+        # The settings serve for a folder's mono calls.
+        _refuse_beside_channels(by_voice if many else by_voice | options)
     if not all(channel_names):
         raise click.UsageError("--channel-names needs a name for each channel, as in agent,caller")
     if skip_existing and overwrite:
         raise click.UsageError("give --skip-existing or --overwrite, not both")
     settings = Settings.load(**options)
     job = Job(settings, per_channel, track, voices and voices.absolute(), channel_names, link)
-    inputs: list[object] = [
-        *files_in(speech, known, voices, options["config"]),
-        *settings.model_files,
-    ]
+    inputs = files_in(speech, known, voices, options["config"], *settings.model_files)
 
     piped = any(check_input(each, raw, channels) for each in audio)
     if many:
@@ -138,9 +135,8 @@ def run(
     format = prepare(target, format, [*audio, *inputs])
     if skip_existing and target and target.is_file():
         return
-    with (
-        streams.saved(sys.stdin.buffer, STANDARD_INPUT) if piped else nullcontext(audio[0]) as path
-    ):
+    on_disk = streams.saved(sys.stdin.buffer, STANDARD_INPUT) if piped else nullcontext(audio[0])
+    with on_disk as path:
         source = Audio.open_raw(path, raw, channels or 1) if raw else Audio.open(path, track)
         if piped:  # its turns are found by its id, as a file's are by its name
             namesake = Path(f"{recording}.wav") if recording else None
@@ -154,6 +150,6 @@ def run(
         click.echo(status.summary(result, source.expected_seconds, taken), err=True)
 
 
-def _refuse_beside_channels(options: dict[str, object]) -> None:
+def _refuse_beside_channels(options: Mapping[str, object]) -> None:
     if given := [name.replace("_", "-") for name, value in options.items() if value]:
         raise click.UsageError(f"--speaker-per-channel goes by level alone, not by --{given[0]}")

@@ -4,12 +4,14 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any
 
 Seconds = float
 
 MAX_SECONDS = 10_000_000
 NUMBERED = re.compile(r"(speaker|spk)[ _-]?\d+", re.IGNORECASE)
+_IN_ORDER = attrgetter("start", "end", "speaker")  # as turns compare, but quicker
 
 
 @dataclass(frozen=True, order=True, slots=True)
@@ -42,7 +44,7 @@ class Diarization:
     ) -> None:
         object.__setattr__(self, "runner_up", runner_up)
         object.__setattr__(self, "recording", recording)
-        object.__setattr__(self, "turns", tuple(sorted(turns)))
+        object.__setattr__(self, "turns", tuple(sorted(turns, key=_IN_ORDER)))
 
     @property
     def speakers(self) -> list[str]:

@@ -72,11 +72,12 @@ def _has_numbered_names(path: Path, lines: list[list[str]]) -> bool:
 def _turn(fields: list[str], where: str, numbered: bool) -> Turn:
     if len(fields) < 8:
         raise DiarkitError(f"{where}: has {len(fields)} fields, where RTTM has 8 to 10")
-    name = fields[7] if fields[8:] == UNUSED else _name(fields, where, numbered)
+    name, confidence = fields[7], None
+    if fields[8:] != UNUSED:
+        name = _name(fields, where, numbered)
+        confidence = next(map(chance, fields[8 + name.count(" ") :]), None)
     start, duration = seconds(fields[3], where), seconds(fields[4], where)
-    after_name = fields[8 + name.count(" ") :]
-    confidence = chance(after_name[0]) if after_name and fields[8:] != UNUSED else None
-    return Turn(start, round(start + duration, 9), name, confidence)
+    return Turn(start, round(1e9 * (start + duration)) / 1e9, name, confidence)
 
 
 def _name(fields: list[str], where: str, numbered: bool) -> str:

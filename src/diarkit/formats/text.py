@@ -22,8 +22,9 @@ def dump_json(document: object) -> str:
 
 def records(path: Path) -> Iterator[tuple[str, list[str]]]:
     """The place and fields of each line of a NIST file, without blank lines and comments."""
-    text = re.sub(r"(?m)[ \t];;.*$", "", read_text(path))
-    name = str(path)
+    text, name = read_text(path), str(path)
+    if ";;" in text:
+        text = re.sub(r"(?m)[ \t];;.*$", "", text)
     for number, line in enumerate(text.split("\n"), 1):
         fields = line.split()
         if fields and fields[0][0] not in ";#":

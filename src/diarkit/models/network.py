@@ -1,7 +1,7 @@
 """The built-in network, in numpy: mel bands in; an embedding and a speech score per step out.
 
-`scripts/voice_training/model.py` defines the same layers for training. Everything after its
-pooling is linear, so the embedding of any stretch of speech is the sum of its steps'.
+Everything after its pooling is linear, so the embedding of any stretch of speech is the sum of its
+steps'. docs/models.md says how it was trained.
 """
 
 from functools import cache

@@ -64,4 +64,6 @@ def _read_bytes(path: Path) -> bytes:
 def _plain(text: str) -> str:
     """With one kind of line ending. A byte-order mark within is where `cat` joined two files."""
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if "\ufeff" not in text:
+        return text
     return re.sub(r"\n?\ufeff(?=\d+ *\n|SPEAKER |WEBVTT)", "\n", text).replace("\ufeff", "")

@@ -76,11 +76,8 @@ class Linker:
         self._model = self._model or speakers.model
         if speakers.model != self._model:
             raise DiarkitError(f"voices of {speakers.model} cannot be linked to {self._model}'s")
-        rows, width = self._means.shape
-        needed = len(self._labels) + len(speakers.speakers)
-        if needed > rows or speakers.vectors.shape[1] > width:
-            more = (
-                (0, max(needed, rows) * 3 // 2 - rows),
-                (0, max(speakers.vectors.shape[1] - width, 0)),
-            )
-            self._means = np.pad(self._means, more)
+        (rows, width), needed = self._means.shape, len(self._labels) + len(speakers.speakers)
+        more_rows = needed * 3 // 2 - rows if needed > rows else 0
+        more_columns = max(speakers.vectors.shape[1] - width, 0)  # the first vectors tell how many
+        if more_rows or more_columns:
+            self._means = np.pad(self._means, ((0, more_rows), (0, more_columns)))

@@ -120,11 +120,8 @@ class Live:
                 return []
             starts, ends, labels = runs(self._tracker.decide(*settled))
         self._identify()
-        times = (
-            ((first + np.c_[starts, ends]) * STEP_SECONDS)
-            .round(3)
-            .clip(max=int(seconds * 1000) / 1000)
-        )
+        times = (first + np.c_[starts, ends]) * STEP_SECONDS
+        times = times.round(3).clip(max=int(seconds * 1000) / 1000)
         turns = [
             Turn(start, end, self._names.get(label, f"speaker_{label + 1}"))
             for (start, end), label in zip(times.tolist(), labels.tolist(), strict=True)
@@ -132,11 +129,9 @@ class Live:
         ]
         self.talking = turns[-1].speaker if turns and labels[-1] != NOBODY else None
         for turn in turns:
-            if self._turns and (self._turns[-1].end, self._turns[-1].speaker) == (
-                turn.start,
-                turn.speaker,
-            ):
-                self._turns[-1] = replace(self._turns[-1], end=turn.end)
+            last = self._turns[-1] if self._turns else None
+            if last and (last.end, last.speaker) == (turn.start, turn.speaker):
+                self._turns[-1] = replace(last, end=turn.end)
             else:
                 self._turns.append(turn)
         return turns

@@ -47,7 +47,7 @@ class Tracker:
         self._settings = settings
         self._memory: Segments = np.zeros(0, SEGMENT_FIELDS)
         self._open: Labels = np.zeros(0, int)  # what was shown since the last remembered segment
-        self._labels = self._uncounted = 0
+        self._label_count = self._uncounted = 0
         self.embeddings: dict[int, Doubles] = {}  # of the labels that were last decided
 
     def decide(self, features: Features, final: slice) -> Labels:
@@ -74,21 +74,18 @@ class Tracker:
             segments["cluster"] = clusters
             segments = followed(segments)
 
-        newest, ends = segments[kept:], segments["steps"][kept:].cumsum()
-        newest["label"] = shown[spoken[ends - newest["steps"]]]
-        path, due = (
-            newest["cluster"].repeat(newest["steps"]),
-            (spoken >= final.start) & (spoken < final.stop),
-        )
-        labels = self._labelled(segments, path[due])
-        shown[spoken[due]] = labels[path[due]]
-        newest["label"] = shown[spoken[ends - 1 - newest["steps"] // 2]]
+        newest = segments[kept:]  # a view
+        ends = newest["steps"].cumsum()
+        firsts, middles = spoken[ends - newest["steps"]], spoken[ends - 1 - newest["steps"] // 2]
+        due = (spoken >= final.start) & (spoken < final.stop)
+        path = newest["cluster"].repeat(newest["steps"])[due]
+        newest["label"] = shown[firsts]  # as far as they were shown before
+        shown[spoken[due]] = self._labelled(segments, path)[path]
+        newest["label"] = shown[middles]
 
         closed = np.count_nonzero(spoken[ends - 1] < final.stop)
         self._memory = _bounded(segments[: kept + closed])
-        self._open = (
-            shown[spoken[np.r_[0, ends][closed]] : final.stop] if closed < len(ends) else shown[:0]
-        )
+        self._open = shown[min([*firsts[closed:], final.stop]) : final.stop]
         return shown[final]
 
     def _segmented(self, vectors: Floats, spoken: Integers, path: Integers) -> Segments:
@@ -108,21 +105,14 @@ class Tracker:
         recent = slice(len(self._memory) - 1, None)
         centres = unit(unpack(heard.statistics(clusters)).sums)[clusters[recent]]
         cosines = (heard.embeddings[recent] * centres).sum(axis=1)
-        cosines *= np.sqrt(
-            1 + heard.estimation_variance / (segments["steps"][recent] * STEP_SECONDS)
-        )
-        if (
-            np.average(cosines, weights=heard.seconds[recent]) > SURPRISING
-            and self._uncounted < ROUTINE
-        ):
+        seconds = segments["steps"][recent] * STEP_SECONDS
+        cosines *= np.sqrt(1 + heard.estimation_variance / seconds)
+        fit = np.average(cosines, weights=heard.seconds[recent])
+        if fit > SURPRISING and self._uncounted < ROUTINE:
             return None
-        self._uncounted, voices = 0, self._settings.voices
-        merge_under = MERGE_SHARE * voices.merge_under
-        split_over = max(voices.split_over, voices.merge_under)
-        most = self._settings.speakers.max
-        return recounted(
-            heard, clusters, np.unique(clusters[recent]), merge_under, split_over, most
-        )
+        self._uncounted, voices, most = 0, self._settings.voices, self._settings.speakers.max
+        thresholds = MERGE_SHARE * voices.merge_under, max(voices.split_over, voices.merge_under)
+        return recounted(heard, clusters, np.unique(clusters[recent]), *thresholds, most)
 
     def _labelled(self, segments: Segments, needed: Integers) -> Integers:
         """Each cluster's label: what most of it was shown under, unless another has more."""
@@ -138,16 +128,15 @@ class Tracker:
         for cluster in dict.fromkeys(needed.tolist()):
             if labels[cluster] == NOBODY:
                 labels[cluster] = self._new_label(labels)
-            self.embeddings[labels[cluster]] = unit(
-                segments["sum"][clusters == cluster].sum(axis=0)
-            )
+            sums = segments["sum"][clusters == cluster]
+            self.embeddings[labels[cluster]] = unit(sums.sum(axis=0))
         return labels
 
     def _new_label(self, taken: Integers) -> int:
-        if self._labels == self._settings.speakers.max:  # then one of them is free again
-            return int(np.setdiff1d(range(self._labels), taken)[0])
-        self._labels += 1
-        return self._labels - 1
+        if self._label_count == self._settings.speakers.max:  # then one of them is free again
+            return int(np.setdiff1d(range(self._label_count), taken)[0])
+        self._label_count += 1
+        return self._label_count - 1
 
 
 def _decoded(vectors: Floats, costs: Floats, segments: Segments, kept: int) -> Integers:
