@@ -54,6 +54,12 @@ def test_refine_takes_music_out_of_a_turn(samples, reference):
     assert found.turns[-1].end == pytest.approx(last.end, abs=0.5)
 
 
+def test_a_pause_inside_a_given_turn_is_left_there(samples):
+    sound = np.r_[samples[: 5 * RATE], np.zeros(2 * RATE), samples[11 * RATE : 13 * RATE]]
+    given = Diarization("audio", [Turn(0.6, 9, "host")])
+    assert diarkit.postprocess(given, sound, RATE) == given
+
+
 def test_overlap_is_kept_even_of_somebody_who_never_speaks_alone(example, reference):
     given = Diarization("conversation", [*reference.turns, Turn(2.004, 3.5, "heckler")])
     assert diarkit.postprocess(given, example) == given
