@@ -54,6 +54,7 @@ def prepare(data: Path, assembler: Path, folder: Path) -> None:
     for seed in (*REPORTED, *TUNED):
         for kind, recordings in assembled(data / "pool", seed, ASSEMBLED).items():
             write(f"{'tuning/' * (seed in TUNED)}{kind}.{seed}", recordings)
+    write("sessions", _sessions(data / "pool", folder / "audio" / "sessions"))
     pool = _held_out(data / "pool", folder / "audio" / "held_out")
     write("names/enrolment", manifests.find(pool / "clips")[::2])
     for seed in REPORTED[:3]:
@@ -79,6 +80,25 @@ def _training(source: Path, folder: Path) -> list[Recording]:
     return recordings
 
 
+def _voice_files(pool: Path) -> dict[str, list[Path]]:
+    """Each person's sessions."""
+    files = defaultdict(list)
+    for path in sorted((pool / "voices").iterdir()):
+        files[path.stem.rsplit("-", 1)[0]].append(path)
+    return files
+
+
+def _sessions(pool: Path, folder: Path) -> list[Recording]:
+    """The people who were recorded more than once, often on another microphone."""
+    recordings = []
+    for person, paths in _voice_files(pool).items():
+        for path in paths * (len(paths) > 1):
+            recordings.append(Recording(path, folder / f"{path.stem}.rttm"))
+            whole = diarkit.Turn(0, soundfile.info(path).duration, person)
+            diarkit.write(diarkit.Diarization(path.stem, [whole]), recordings[-1].rttm)
+    return recordings
+
+
 def _held_out(source: Path, pool: Path) -> Path:
     """A copy of the pool, with the last 30 s of each person who has enough moved to `clips`."""
     if pool.exists():
@@ -86,10 +106,7 @@ def _held_out(source: Path, pool: Path) -> Path:
     for folder in ("music", "noise", "rir", "voices"):
         shutil.copytree(source / folder, pool / folder, copy_function=shutil.copyfile)
     (pool / "voices").chmod(0o755)
-    files = defaultdict(list)
-    for path in sorted((pool / "voices").iterdir()):
-        files[path.stem.rsplit("-", 1)[0]].append(path)
-    for person, (*_, last) in files.items():
+    for person, (*_, last) in _voice_files(pool).items():
         if soundfile.info(last).duration >= LEAST_SECONDS:
             samples, rate = soundfile.read(last)
             rest, clip = np.split(samples, [-ENROLLED_SECONDS * rate])

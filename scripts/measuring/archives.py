@@ -40,6 +40,7 @@ def links(bench: Bench) -> None:
         for title, measure in {
             "DER per recording": _separately,
             "DER across recordings": _together,
+            "returns of a person": _returns,
             "links made": lambda pairs: len(_links(pairs)),
             "of them wrong": lambda pairs: _links(pairs).count(False),
         }.items():
@@ -80,6 +81,11 @@ def _together(pairs: list[tuple[Diarization, Diarization]]) -> float:
         return Diarization("all", moved)
 
     return _separately([tuple(map(joined, zip(*pairs, strict=True)))])
+
+
+def _returns(pairs: list[tuple[Diarization, Diarization]]) -> int:
+    appearances = [name for true, _ in pairs for name in true.speakers]
+    return len(appearances) - len(set(appearances))
 
 
 def _links(pairs: list[tuple[Diarization, Diarization]]) -> list[bool]:

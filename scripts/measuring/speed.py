@@ -14,6 +14,7 @@ from typing import NamedTuple
 import manifests
 import numpy as np
 import soundfile
+from measuring.accuracy import first_seconds
 from measuring.bench import SCRIPTS, Bench, table
 from voice_training.clips import clips_of
 
@@ -142,7 +143,10 @@ def commands(bench: Bench) -> None:
             "`diarkit.diarize`, in a running Python": f"{time.perf_counter() - started:.2f} s"
         }
         person = ["--rttm", turns, "--speaker", "speaker_1", "--voices", out / "voices.json"]
+        diarkit.write(first_seconds(diarkit.read(turns)), out / turns.name)
         lines = {
+            "run": [audio],
+            "run --known": [audio, "--known", out / turns.name],
             "postprocess": [turns, audio],
             "score": [turns, turns],
             "convert": [turns, "-o", out / "turns.TextGrid"],
@@ -154,7 +158,7 @@ def commands(bench: Bench) -> None:
             "enroll": ["Somebody", audio, *person],
         }
         for command, words in lines.items():
-            column[f"`{command}`"] = cost([DIARKIT, command, *words])
+            column[f"`{command}`"] = cost([DIARKIT, command.split()[0], *words])
         columns[name] = column
         shutil.rmtree(out, ignore_errors=True)
     table("Command", columns, {row: [c[row] for c in columns.values()] for row in column})
