@@ -83,7 +83,8 @@ def chunks(blocks: Iterable[Floats]) -> Iterator[Chunk]:
 
 def measure(settings: Settings, models: Models, listen: bool, chunk: Chunk) -> tuple[int, Arrays]:
     """The chunk's number of samples, and its features by name."""
-    samples = np.pad(chunk.samples, (0, -len(chunk.samples) % STEP_SAMPLES), "edge")
+    short = -len(chunk.samples) % STEP_SAMPLES
+    samples = np.pad(chunk.samples, (0, short), "edge") if short else chunk.samples
     window = round(settings.features.window * RATE)
     power = spectra.power_spectra(samples, window)
     frames = {"cepstra": spectra.cepstra(power)}

@@ -11,7 +11,7 @@ import scipy.fft
 from numpy.lib.stride_tricks import sliding_window_view
 from python_speech_features import get_filterbanks
 
-from diarkit.core.arrays import Floats
+from diarkit.core.arrays import Floats, blocks
 from diarkit.core.grid import BANDS, HOP, RATE
 
 WINDOW = 400
@@ -28,21 +28,20 @@ def power_spectra(samples: Floats, window: int = WINDOW) -> Floats:
     """[samples] -> [frames, bins]. Frame t is centred on hop t, and a last part hop is dropped."""
     count = len(samples) // HOP
     padded = np.pad(samples, ((window - HOP) // 2, window), "symmetric")
-    emphasised = padded.copy()
-    emphasised[1:] -= PRE_EMPHASIS * padded[:-1]
-    frames = sliding_window_view(emphasised, window)[::HOP][:count]
     means = np.einsum("tn->t", sliding_window_view(padded, window)[::HOP][:count]) / window
     offsets = (1 - PRE_EMPHASIS) * means[:, None]
     taper = (np.hanning(window) ** 0.85).astype(np.float32)
 
     power = np.empty((count, FFT_SIZE // 2 + 1), np.float32)
     buffer = np.zeros((FRAMES_IN_CACHE, FFT_SIZE), np.float32)
-    for start in range(0, count, FRAMES_IN_CACHE):
-        rows = slice(start, start + FRAMES_IN_CACHE)
-        tapered = buffer[: len(power[rows])]
-        np.multiply(frames[rows] - offsets[rows], taper, out=tapered[:, :window])
-        np.abs(scipy.fft.rfft(tapered), out=power[rows])
-    return np.square(power, out=power)
+    for rows in blocks(count, FRAMES_IN_CACHE):
+        sound = padded[rows.start * HOP : (rows.stop - 1) * HOP + window].copy()
+        sound[1:] -= PRE_EMPHASIS * sound[:-1]  # the first sample is tapered away
+        frames = sliding_window_view(sound, window)[::HOP]
+        tapered = buffer[: len(frames)]
+        np.multiply(frames - offsets[rows], taper, out=tapered[:, :window])
+        np.square(np.abs(scipy.fft.rfft(tapered)), out=power[rows])
+    return power
 
 
 def mel_bands(power: Floats) -> Floats:
