@@ -1,6 +1,6 @@
-"""The network in torch, its larger teacher, and the arrays that `diarkit.models.network` runs.
+"""The network in torch, its larger teacher, and its arrays for numpy.
 
-Log mel bands go in. For each 80 ms step come a voice vector, and log odds of speech and of overlap.
+Log mel bands go in. For each 80 ms step come an embedding, and log odds of speech and of overlap.
 All that follows pooling is linear, so the embedding of any stretch is the sum of its vectors.
 """
 

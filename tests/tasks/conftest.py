@@ -1,7 +1,6 @@
 import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
 import diarkit
 
@@ -11,7 +10,7 @@ def browser():
     chromium = shutil.which("chromium")
     if not chromium:
         pytest.skip("needs chromium on PATH")
-    with sync_playwright() as playwright:
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
 
 
@@ -29,7 +28,7 @@ def visit(browser, tmp_path):
         if inputs:
             diarkit.report(*inputs, output=path, **options)
         page.goto(path.as_uri())
-        expect(page.locator("#range")).to_contain_text("Showing")
+        page.locator("#range", has_text="Showing").wait_for(state="attached")
         return page
 
     yield open_report

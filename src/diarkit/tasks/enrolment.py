@@ -1,4 +1,4 @@
-"""Keep a sample of a person's speech under their name."""
+"""Keep a clip of a person's speech under their name."""
 
 import io
 import unicodedata
