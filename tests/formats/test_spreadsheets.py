@@ -44,6 +44,14 @@ def test_what_is_ambiguous_is_refused(tmp_path, name, text, cause):
         diarkit.read(tmp_path / name)
 
 
+@pytest.mark.parametrize("suffix", [".csv", ".rttm"])
+def test_a_name_with_its_accent_saved_in_two_ways_is_one_speaker(tmp_path, suffix):
+    mixed = Diarization("a", [Turn(0, 1, "Zo\u00eb"), Turn(2, 3, "Zoe\u0308")])
+    diarkit.write(mixed, path := tmp_path / f"a{suffix}")
+    assert diarkit.read(path).speakers == ["Zo\u00eb"]
+    assert diarkit.score(path, path).total.reference_speakers == 1
+
+
 def test_rttm_may_be_called_txt(tmp_path):
     diarkit.write(Diarization("talk", [Turn(0, 1, "A")]), tmp_path / "a.txt", "rttm")
     assert diarkit.read(tmp_path / "a.txt") == Diarization("talk", [Turn(0, 1, "A")])

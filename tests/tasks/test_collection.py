@@ -229,5 +229,8 @@ def test_a_cluster_finishes_although_a_worker_is_killed(cli, archive, tmp_path):
         workers[0].kill()
         assert len(written(tmp_path / "out")) < 30
         assert "30 recordings" in process.communicate()[1] and process.returncode == 0
+        pair = tmp_path / "in" / "1.wav", tmp_path / "in" / "2.wav"
+        cli("run", *pair, "-o", tmp_path / "linked", "--link", "--scheduler", address)
+        assert diarkit.read(tmp_path / "linked" / "2.rttm").speakers[0] == "person_1"
 
     assert (tmp_path / "out" / "7.rttm").read_text() == cli("run", tmp_path / "in" / "7.wav").stdout

@@ -1,7 +1,8 @@
-"""The options that `run` and `postprocess` share. They are the arguments of `Settings.load`."""
+"""Options about the input and the settings, which several commands share."""
 
 import sys
 from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,13 @@ from diarkit.config.layers import PRESETS
 FILE = click.Path(path_type=Path)
 STANDARD_INPUT = "standard input"
 COUNT = click.IntRange(1, 1000)
+
+Decorator = Callable[[Any], Any]
+
+
+def together(*options: Decorator) -> Decorator:
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
+
 
 track_option = click.option(
     "--track",
@@ -36,19 +44,28 @@ segmentation_model_option = click.option(
 quiet_option = click.option("-q", "--quiet", is_flag=True, help="No progress or summary.")
 
 
-def raw_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    options = [
-        click.option(
-            "--raw", type=click.IntRange(1), metavar="RATE", help="The input is bare 16-bit PCM."
-        ),
-        click.option(
-            "--channels", type=click.IntRange(1), metavar="N", help="With --raw.  [default: 1]"
-        ),
-        click.option("--recording", metavar="ID", help="The id to give the turns."),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+raw_options = together(
+    click.option(
+        "--raw", type=click.IntRange(1), metavar="RATE", help="The input is bare 16-bit PCM."
+    ),
+    click.option(
+        "--channels", type=click.IntRange(1), metavar="N", help="With --raw.  [default: 1]"
+    ),
+    click.option("--recording", metavar="ID", help="The id to give the turns."),
+)
+# These are the arguments of `Settings.load`.
+settings_options = together(
+    preset_option,
+    click.option("--config", type=FILE, help="A TOML file that overrides the preset."),
+    click.option("--set", multiple=True, metavar="KEY=VALUE", help="Change one setting."),
+    click.option("--num-speakers", type=COUNT, metavar="N", help="The count, if known."),
+    click.option("--min-speakers", type=COUNT, metavar="N", help="At least this many."),
+    click.option("--max-speakers", type=COUNT, metavar="N", help="At most this many."),
+    click.option("--no-overlap", is_flag=True, help="neural: find one speaker at a time."),
+    voice_model_option,
+    segmentation_model_option,
+    quiet_option,
+)
 
 
 def check_input(audio: Path, raw: int | None, channels: int | None) -> bool:
@@ -58,21 +75,3 @@ def check_input(audio: Path, raw: int | None, channels: int | None) -> bool:
     if (piped := str(audio) == "-") and (not sys.stdin or sys.stdin.isatty()):
         raise click.UsageError("nothing is piped in; give a file, or pipe audio to this command")
     return piped
-
-
-def settings_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    options = [
-        preset_option,
-        click.option("--config", type=FILE, help="A TOML file that overrides the preset."),
-        click.option("--set", multiple=True, metavar="KEY=VALUE", help="Change one setting."),
-        click.option("--num-speakers", type=COUNT, metavar="N", help="The count, if known."),
-        click.option("--min-speakers", type=COUNT, metavar="N", help="At least this many."),
-        click.option("--max-speakers", type=COUNT, metavar="N", help="At most this many."),
-        click.option("--no-overlap", is_flag=True, help="neural: find one speaker at a time."),
-        voice_model_option,
-        segmentation_model_option,
-        quiet_option,
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command

@@ -1,12 +1,12 @@
 """Options that commands share, and where a result goes: a file, or standard output."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
 
 import click
 
 from diarkit import formats
+from diarkit.cli.options import together
 from diarkit.core.turns import Diarization
 from diarkit.runtime.files import check_outputs, write_text
 
@@ -30,11 +30,10 @@ recording_option = click.option(
 )
 
 
-def table_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    for layout in ("csv", "json"):
-        advice = f"Print {layout.upper()} in place of the table."
-        command = click.option(f"--{layout}", "layout", flag_value=layout, help=advice)(command)
-    return command
+table_options = together(
+    click.option("--json", "layout", flag_value="json", help="Print JSON in place of the table."),
+    click.option("--csv", "layout", flag_value="csv", help="Print CSV in place of the table."),
+)
 
 
 def aligned(rows: Sequence[Sequence[str]], names: int = 1) -> str:

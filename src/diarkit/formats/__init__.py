@@ -7,7 +7,7 @@ from pathlib import Path
 
 from diarkit.core.turns import Diarization, Turn
 from diarkit.errors import DiarkitError, listing
-from diarkit.formats.names import as_id, one_line, recording_id
+from diarkit.formats.names import as_id, one_line, one_spelling, recording_id
 from diarkit.runtime.files import PathLike, write_text
 
 __all__ = [
@@ -54,7 +54,8 @@ def read_all(path: Path, media: str = "") -> dict[str, Diarization]:
     """
     format = input_format(path) or "rttm"
     reader = import_module(f"{__name__}.{format}")
-    return reader.read(path, media) if format == "elan" else reader.read(path)
+    found = reader.read(path, media) if format == "elan" else reader.read(path)
+    return {name: one_spelling(turns) for name, turns in found.items()}
 
 
 def pick(found: Mapping[str, Diarization], ids: Iterable[str], origin: Path) -> Diarization:

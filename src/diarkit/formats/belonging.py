@@ -1,5 +1,6 @@
 """Finding a recording's own turns in a file or folder, and refusing another recording's."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -40,15 +41,7 @@ def turns_of(
 
 def all_turns(path: Path, strict: bool = False) -> list[tuple[Diarization, Path]]:
     """Every recording in a file or folder, with its file. An empty file is a silent recording."""
-
-    def read(file: Path) -> dict[str, Diarization]:
-        return formats.read_all(file) or {"": Diarization("")}
-
-    if path.is_dir():
-        found = list(read_folder(path, formats.SUFFIXES, read, strict))
-    else:
-        found = [(name or recording_id(path), own, path) for name, own in read(path).items()]
-    return [(_called(name, own), file) for name, own, file in found]
+    return _all(path, formats.SUFFIXES, formats.read_all, strict)
 
 
 def on_clock_of(audio: Path | None, turns: Diarization, file: Path) -> Diarization:
@@ -56,10 +49,6 @@ def on_clock_of(audio: Path | None, turns: Diarization, file: Path) -> Diarizati
     if audio is None or formats.input_format(file) != "elan":
         return turns
     return _called(turns.recording, formats.read_all(file, audio.name)[""])
-
-
-def _called(name: str, turns: Diarization) -> Diarization:
-    return turns if turns.recording == name else replace(turns, recording=name)
 
 
 def speech_of(path: Path, audio: Path | None) -> Diarization:
@@ -72,16 +61,10 @@ def speech_of(path: Path, audio: Path | None) -> Diarization:
 
 def all_speech(path: Path) -> dict[str, Diarization]:
     """Every recording's regions. A file that names no recording is that of its own name."""
-
-    def read(file: Path) -> dict[str, Diarization]:
-        return _regions(file) or {"": Diarization("")}
-
-    if not path.is_dir():
-        return {name or recording_id(path): turns for name, turns in read(path).items()}
     found: dict[str, Diarization] = {}
-    for name, turns, file in read_folder(path, [*formats.SUFFIXES, ".uem"], read):
-        if found.setdefault(name, turns) is not turns:
-            raise DiarkitError(f"{file}: recording {name} is given twice")
+    for turns, file in _all(path, [*formats.SUFFIXES, ".uem"], _regions, strict=True):
+        if found.setdefault(turns.recording, turns) is not turns:
+            raise DiarkitError(f"{file}: recording {turns.recording} is given twice")
     return found
 
 
@@ -92,6 +75,23 @@ def check_length(turns: Diarization, audio: object, duration: Seconds) -> None:
             f"the turns of {turns.recording} run to {last:.1f} s but {audio} ends at "
             f"{duration:.1f} s: they belong to other audio"
         )
+
+
+def _all(
+    path: Path, suffixes: list[str], read: Callable[[Path], dict[str, Diarization]], strict: bool
+) -> list[tuple[Diarization, Path]]:
+    def or_silence(file: Path) -> dict[str, Diarization]:
+        return read(file) or {"": Diarization("")}
+
+    if path.is_dir():
+        found = list(read_folder(path, suffixes, or_silence, strict))
+    else:
+        found = [(name or recording_id(path), own, path) for name, own in or_silence(path).items()]
+    return [(_called(name, own), file) for name, own, file in found]
+
+
+def _called(name: str, turns: Diarization) -> Diarization:
+    return turns if turns.recording == name else replace(turns, recording=name)
 
 
 def _own(

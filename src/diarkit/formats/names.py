@@ -9,6 +9,8 @@ from itertools import count
 from pathlib import Path
 from urllib.parse import quote
 
+from diarkit.core.turns import Diarization
+
 MAX_NAME_BYTES = 100
 
 
@@ -25,6 +27,13 @@ def as_id(name: str) -> str:
     name = re.sub("[\udc80-\udcff]", lambda byte: quote(os.fsencode(byte[0])), name)
     name = one_field(unicodedata.normalize("NFC", name))
     return re.sub("^[;#]", "_", name)  # which would start a comment
+
+
+def one_spelling(turns: Diarization) -> Diarization:
+    """A name that one system saved with composed accents, and another not, is one speaker."""
+    first: dict[str, str] = {}
+    names = {n: first.setdefault(unicodedata.normalize("NFC", n), n) for n in turns.speakers}
+    return turns if len(first) == len(names) else turns.renamed(names)
 
 
 def on_any_disk(name: str) -> str:

@@ -12,6 +12,7 @@ from diarkit.core.turns import Diarization
 from diarkit.errors import DiarkitError, listing, warn
 from diarkit.formats import SUFFIXES, input_format, read_all, recording_id, rttm, uem
 from diarkit.formats.folder import read_folder
+from diarkit.formats.names import one_spelling
 from diarkit.runtime.files import PathLike
 
 Source = Diarization | PathLike | Iterable[Diarization | PathLike]
@@ -56,7 +57,10 @@ def _read(path: Path) -> dict[str, Annotation]:
         return {name: (turns, NO_TIME) for name, turns in read_all(path).items()}
     found = rttm.read_types(path)
     excluded = {name: turn_spans(marks) for name, marks in found["NOSCORE"].items()}
-    return {name: (turns, excluded.get(name, NO_TIME)) for name, turns in found["SPEAKER"].items()}
+    return {
+        name: (one_spelling(turns), excluded.get(name, NO_TIME))
+        for name, turns in found["SPEAKER"].items()
+    }
 
 
 def read_regions(source: Regions) -> dict[str, Spans]:
