@@ -178,3 +178,9 @@ def test_a_closed_pipe_ends_quietly(example):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_a_folder_named_like_a_model_is_no_input(cli, example, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for _ in range(2):
+        assert cli("run", example, "-o", "built-in/out.rttm").exit_code == 0

@@ -106,7 +106,8 @@ def run(
         raise click.UsageError("give --skip-existing or --overwrite, not both")
     settings = Settings.load(**options)
     job = Job(settings, per_channel, track, voices and voices.absolute(), channel_names, link)
-    inputs = files_in(speech, known, voices, options["config"], *settings.model_files)
+    # A model's name, such as pyannote, may be that of a folder here, which is no input.
+    inputs = [*files_in(speech, known, voices, options["config"]), *map(Path, settings.model_files)]
 
     piped = any(check_input(each, raw, channels) for each in audio)
     if many:

@@ -14,7 +14,7 @@ MOST_LISTED = 8
 @contextmanager
 def progress_bar(quiet: bool) -> Iterator[Progress]:
     """Shown only on a terminal, and gone when the work is done."""
-    if quiet or not sys.stderr.isatty():
+    if quiet or not (sys.stderr and sys.stderr.isatty()):
         yield lambda *_: None
         return
     from tqdm import tqdm  # slow to import
