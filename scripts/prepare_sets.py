@@ -92,7 +92,9 @@ def _sessions(pool: Path, folder: Path) -> list[Recording]:
     """The people who were recorded more than once, often on another microphone."""
     recordings = []
     for person, paths in _voice_files(pool).items():
-        for path in paths * (len(paths) > 1):
+        if len(paths) == 1:
+            continue
+        for path in paths:
             recordings.append(Recording(path, folder / f"{path.stem}.rttm"))
             whole = diarkit.Turn(0, soundfile.info(path).duration, person)
             diarkit.write(diarkit.Diarization(path.stem, [whole]), recordings[-1].rttm)

@@ -95,12 +95,11 @@ def speed(bench: Bench) -> None:
         rows[peer] = [cost(*bench.peer_command(peer, out, audio)) for audio in inputs]
     table("`run`, whole process", ["30 s", "1 h"], rows)
     pairs = [("default", "senko"), ("neural", "senko"), ("bic-broadcast", "s4d")]
+    hours = {name.strip("`"): hour.seconds for name, (_, hour) in rows.items()}
     ratios = {
-        f"`{preset}` against {peer}": [
-            f"{rows[peer][1].seconds / rows[f'`{preset}`'][1].seconds:.1f}"
-        ]
+        f"`{preset}` against {peer}": [f"{hours[peer] / hours[preset]:.1f}"]
         for preset, peer in pairs
-        if peer in rows
+        if peer in hours
     }
     table("An hour", ["times as fast"], ratios)
 

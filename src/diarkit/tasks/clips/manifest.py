@@ -18,8 +18,9 @@ def add_to(manifest: Path, clips: Iterable[tuple[str, Clip]]) -> None:
     entries = {}
     for line in manifest.read_bytes().splitlines() if manifest.is_file() else []:
         with suppress(ValueError, TypeError, KeyError):
-            if (manifest.parent / (name := (entry := json.loads(line))["audio_filepath"])).exists():
-                entries[name] = entry
+            entry = json.loads(line)
+            if (manifest.parent / entry["audio_filepath"]).exists():
+                entries[entry["audio_filepath"]] = entry
     for recording, clip in clips:
         name = Path(os.path.relpath(clip.path, manifest.parent)).as_posix()
         entries[name] = {
